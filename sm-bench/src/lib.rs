@@ -1,0 +1,1 @@
+//! The `sm-bench` crate.

@@ -1,0 +1,1 @@
+//! The `sm-kdf` crate.

@@ -1,0 +1,1 @@
+//! The `shangmi-sm4` crate.
