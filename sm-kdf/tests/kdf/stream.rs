@@ -1,0 +1,104 @@
+use crate::oracle;
+use proptest::{collection::vec, option, prelude::*};
+use shangmi_sm3::Backend;
+use sm_kdf::{
+    KeyStream,
+    cipher::{StreamCipher, StreamCipherSeek},
+};
+use testkit::SeededRng;
+
+const LIMIT: u64 = 137_438_953_440;
+
+/// Checks `length` bytes from `start` on every back end.
+fn check_at(z: &[u8], start: u64, length: usize) {
+    let expected = oracle(z, start, length);
+    for backend in Backend::available() {
+        let mut stream = KeyStream::with_backend(backend, z);
+        let mut out = vec![0xaa; length];
+        stream.seek(start);
+        stream.write_keystream(&mut out);
+        let right = out == expected;
+        assert!(right, "{length} at {start}, Z of {}, {backend:?}", z.len());
+        assert_eq!(stream.current_pos::<u64>(), start + length as u64);
+    }
+}
+
+#[test]
+fn the_counter_carries_wherever_it_lies_in_the_block() {
+    // In one word, across two, before a second block, and across two blocks.
+    for z_length in [0, 1, 2, 3, 51, 52, 60, 61, 62, 63] {
+        let z = SeededRng(1).bytes(z_length);
+        for carry in [1u64 << 8, 1 << 16, 1 << 24, 1 << 31] {
+            check_at(&z, 32 * (carry - 21) + 5, 32 * 40 - 5);
+            check_at(&z, 32 * (carry - 3), 32 * 4);
+        }
+    }
+}
+
+#[test]
+fn the_last_bytes_of_the_stream_are_right() {
+    for length in [1, 32, 33, 32 * 3, 32 * 16, 32 * 17, 32 * 50 + 1] {
+        check_at(b"z", LIMIT - length as u64, length);
+    }
+}
+
+#[test]
+fn a_read_past_the_limit_is_refused_and_changes_nothing() {
+    let mut stream = KeyStream::new(b"z");
+    stream.seek(LIMIT - 40);
+    let mut data = [0; 41];
+    assert!(stream.try_apply_keystream(&mut data).is_err());
+    assert!(stream.try_write_keystream(&mut data).is_err());
+    assert!(stream.check_remaining(usize::MAX).is_err());
+    assert_eq!(data, [0; 41]);
+
+    stream.apply_keystream(&mut data[..40]);
+    assert_eq!(data[..40], oracle(b"z", LIMIT - 40, 40));
+    assert!(stream.try_apply_keystream(&mut []).is_ok());
+    assert!(stream.try_apply_keystream(&mut [0]).is_err());
+}
+
+#[test]
+fn a_seek_outside_the_stream_is_refused_and_changes_nothing() {
+    let mut stream = KeyStream::new(b"z");
+    stream.seek(LIMIT);
+    assert!(stream.try_seek(LIMIT + 1).is_err());
+    assert!(stream.try_seek(u128::MAX).is_err());
+    assert!(stream.try_seek(-1).is_err());
+    assert!(stream.try_current_pos::<u32>().is_err());
+    assert_eq!(stream.current_pos::<u64>(), LIMIT);
+}
+
+proptest! {
+    #![proptest_config(testkit::proptest_config(24))]
+
+    #[test]
+    fn any_reads_and_seeks_follow_the_definition(
+        z in vec(any::<u8>(), 0..131),
+        steps in vec(
+            (option::weighted(0.2, 0..LIMIT / 2), prop_oneof![0..70usize, 0..1200usize]),
+            1..8,
+        ),
+    ) {
+        let mut streams: Vec<_> = Backend::available()
+            .map(|backend| KeyStream::with_backend(backend, &z))
+            .collect();
+        let mut position = 0;
+        for (seek, length) in steps {
+            position = seek.unwrap_or(position);
+            let data = SeededRng(position).bytes(length);
+            let keys = oracle(&z, position, length);
+            let expected: Vec<_> = data.iter().zip(keys).map(|(byte, key)| byte ^ key).collect();
+            for stream in &mut streams {
+                if seek.is_some() {
+                    stream.seek(position);
+                }
+                let (mut in_place, mut copied) = (data.clone(), vec![0xaa; length]);
+                stream.clone().apply_keystream_b2b(&data, &mut copied);
+                stream.apply_keystream(&mut in_place);
+                prop_assert!(in_place == expected && copied == expected);
+            }
+            position += length as u64;
+        }
+    }
+}

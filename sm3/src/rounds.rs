@@ -1,0 +1,157 @@
+//! The compression function of GB/T 32905, written once for a scalar and for a vector of lanes.
+//!
+//! Everything generic is `#[inline(always)]` and free of closures, so that it is compiled with the
+//! target features of the back end that calls it.
+
+/// The initial state (4.1).
+pub const IV: [u32; 8] = [
+    0x7380_166f,
+    0x4914_b2b9,
+    0x1724_42d7,
+    0xda8a_0600,
+    0xa96f_30bc,
+    0x1631_38aa,
+    0xe38d_ee4d,
+    0xb0fb_0e4e,
+];
+
+/// The constant of round j: Tj rotated left by j (4.2).
+pub(crate) const T: [u32; 64] = {
+    let mut t = [0; 64];
+    let mut j = 0;
+    while j < 64 {
+        let tj: u32 = if j < 16 { 0x79cc_4519 } else { 0x7a87_9d8a };
+        t[j] = tj.rotate_left(j as u32);
+        j += 1;
+    }
+    t
+};
+
+/// A state as a digest.
+#[inline(always)]
+pub(crate) fn to_bytes(state: &[u32; 8]) -> [u8; 32] {
+    let mut bytes = [0; 32];
+    for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(state) {
+        *chunk = word.to_be_bytes();
+    }
+    bytes
+}
+
+/// The first `N` big-endian words of `bytes`.
+#[inline(always)]
+pub(crate) fn to_words<const N: usize>(bytes: &[u8]) -> [u32; N] {
+    let mut words = [0; N];
+    for (word, chunk) in words.iter_mut().zip(bytes.as_chunks().0) {
+        *word = u32::from_be_bytes(*chunk);
+    }
+    words
+}
+
+/// One 32-bit word in each lane. A value of a SIMD type proves that the CPU has its instructions,
+/// which is why even `splat` starts from one.
+pub(crate) trait Word: Copy {
+    /// `value` in every lane; the lanes of `self` play no part.
+    fn splat(self, value: u32) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    /// Rotates left by a constant in `1..32`.
+    fn rotl(self, bits: u32) -> Self;
+
+    /// GG of rounds 16 to 63 (4.3): the bits of `y` where `self` is set, and else those of `z`.
+    #[inline(always)]
+    fn choose(self, y: Self, z: Self) -> Self {
+        y.xor(z).and(self).xor(z)
+    }
+
+    /// FF of rounds 16 to 63 (4.3).
+    #[inline(always)]
+    fn majority(self, y: Self, z: Self) -> Self {
+        y.xor(z).choose(self, z)
+    }
+
+    /// x ^ (x <<< bits) ^ (x <<< bits + 8), which is P0 for 9 and P1 for 15 (4.4).
+    #[inline(always)]
+    fn permute(self, bits: u32) -> Self {
+        self.xor(self.rotl(bits)).xor(self.rotl(bits + 8))
+    }
+}
+
+/// W[j] from W[j − 16], W[j − 13], W[j − 9], W[j − 6] and W[j − 3] (5.3.2).
+#[inline(always)]
+pub(crate) fn expand<W: Word>(w16: W, w13: W, w9: W, w6: W, w3: W) -> W {
+    let mixed = w16.xor(w9).xor(w3.rotl(15));
+    mixed.permute(15).xor(w13.rotl(7).xor(w6))
+}
+
+/// A source of the expanded message.
+pub(crate) trait Schedule<W> {
+    /// W[j]. It is called for each j in `0..68`, in order.
+    fn word(&mut self, j: usize) -> W;
+}
+
+/// A block in the first sixteen words, expanded as the rounds go.
+impl<W: Word> Schedule<W> for [W; 68] {
+    #[inline(always)]
+    fn word(&mut self, j: usize) -> W {
+        if j >= 16 {
+            let w = &*self;
+            self[j] = expand(w[j - 16], w[j - 13], w[j - 9], w[j - 6], w[j - 3]);
+        }
+        self[j]
+    }
+}
+
+/// Round j (5.3.3), which takes W[j] in `w` and leaves W[j + 4] there.
+#[inline(always)]
+fn round<W: Word, const EARLY: bool>(
+    [a, b, c, d, e, f, g, h]: [W; 8],
+    j: usize,
+    w: &mut W,
+    schedule: &mut impl Schedule<W>,
+) -> [W; 8] {
+    let wj = core::mem::replace(w, schedule.word(j + 4));
+    let (ff, gg) = if EARLY {
+        (b.xor(c).xor(a), f.xor(g).xor(e))
+    } else {
+        (a.majority(b, c), e.choose(f, g))
+    };
+    let a12 = a.rotl(12);
+    let ss1 = a12.add(a.splat(T[j])).add(e).rotl(7);
+    let tt1 = d.add(wj.xor(*w)).add(ff).add(ss1.xor(a12));
+    let tt2 = h.add(wj).add(gg).add(ss1);
+    [tt1, a, b.rotl(9), c, tt2.permute(9), e, f.rotl(19), g]
+}
+
+/// Rounds j to j + 3, after which every word is back in its register.
+#[inline(always)]
+fn four_rounds<W: Word, const EARLY: bool>(
+    v: [W; 8],
+    j: usize,
+    w: &mut [W; 4],
+    schedule: &mut impl Schedule<W>,
+) -> [W; 8] {
+    let v = round::<W, EARLY>(v, j, &mut w[0], schedule);
+    let v = round::<W, EARLY>(v, j + 1, &mut w[1], schedule);
+    let v = round::<W, EARLY>(v, j + 2, &mut w[2], schedule);
+    round::<W, EARLY>(v, j + 3, &mut w[3], schedule)
+}
+
+/// Compresses one block in every lane.
+#[inline(always)]
+pub(crate) fn compress<W: Word>(state: &mut [W; 8], schedule: &mut impl Schedule<W>) {
+    let mut w = [state[0]; 4];
+    for (j, word) in w.iter_mut().enumerate() {
+        *word = schedule.word(j);
+    }
+    let mut v = *state;
+    for i in 0..4 {
+        v = four_rounds::<W, true>(v, 4 * i, &mut w, schedule);
+    }
+    for i in 4..16 {
+        v = four_rounds::<W, false>(v, 4 * i, &mut w, schedule);
+    }
+    for i in 0..8 {
+        state[i] = state[i].xor(v[i]);
+    }
+}
