@@ -82,7 +82,7 @@ impl FixedOutputCore for Sm3Core {
         buffer.reset();
         let mut state = self.state;
         self.backend.compress(&mut state, tail.blocks());
-        *out = to_bytes(&state).into();
+        out.0 = to_bytes(&state);
         wipe(&mut state);
     }
 }

@@ -13,7 +13,7 @@
 use crate::{
     Backend, Sm3,
     internal::wipe,
-    lanes::Lanes,
+    lanes::{self, Lanes},
     padding::Tail,
     rounds::{self, Schedule, to_bytes, to_words},
 };
@@ -130,7 +130,7 @@ impl CounterHash {
                 };
                 rounds::compress(&mut state, &mut schedule);
             }
-            let digests = V::store(state);
+            let digests = lanes::digests(state);
             let (now, later) = out.split_at_mut(out.len().min(N - skip));
             for (block, digest) in now.iter_mut().zip(&digests[skip..]) {
                 xor(block, digest);

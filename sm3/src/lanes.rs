@@ -13,23 +13,40 @@ pub(crate) const MAX_LANES: usize = 16;
 pub(crate) trait Lanes<const N: usize>: Word {
     fn with_words(self, words: [u32; N]) -> Self;
     fn words(&self) -> &[u32; N];
-    /// Transposes: lane i of vector j is big-endian word j of `rows[i]`.
-    fn load(self, rows: [&[u8; 32]; N]) -> [Self; 8];
-    /// The inverse of `load`.
-    fn store(vectors: [Self; 8]) -> [[u8; 32]; N];
+    /// Transposes: lane i of vector j is big-endian word j of `quads[i]`.
+    fn load_quads(self, quads: [&[u8; 16]; N]) -> [Self; 4];
+    /// The inverse of `load_quads`.
+    fn store_quads(vectors: [Self; 4]) -> [[u8; 16]; N];
 }
 
-/// Puts `blocks[i]` in lane i of the first sixteen words of `w`.
+/// Puts the big-endian words of `rows[i]` in lane i of the first `BYTES / 4` vectors.
 #[inline(always)]
-pub(crate) fn load_blocks<V: Lanes<N>, const N: usize>(w: &mut [V; 68], blocks: [&Block; N]) {
-    for half in 0..2 {
-        let mut rows = [&[0; 32]; N];
+fn load<V: Lanes<N>, const N: usize, const BYTES: usize>(
+    vectors: &mut [V],
+    rows: [&[u8; BYTES]; N],
+) {
+    for quad in 0..BYTES / 16 {
+        let mut quads = [&[0; 16]; N];
         for i in 0..N {
-            rows[i] = &blocks[i].as_chunks().0[half];
+            quads[i] = &rows[i].as_chunks().0[quad];
         }
-        let words = w[0].load(rows);
-        w[8 * half..][..8].copy_from_slice(&words);
+        let words = vectors[0].load_quads(quads);
+        vectors[4 * quad..][..4].copy_from_slice(&words);
     }
+}
+
+/// The state in each lane, as a digest.
+#[inline(always)]
+pub(crate) fn digests<V: Lanes<N>, const N: usize>(
+    [a, b, c, d, e, f, g, h]: [V; 8],
+) -> [[u8; 32]; N] {
+    let (front, back) = (V::store_quads([a, b, c, d]), V::store_quads([e, f, g, h]));
+    let mut digests = [[0; 32]; N];
+    for i in 0..N {
+        digests[i][..16].copy_from_slice(&front[i]);
+        digests[i][16..].copy_from_slice(&back[i]);
+    }
+    digests
 }
 
 /// Compresses `runs[i]` into `states[i]`, for 1 to `N` runs of one length. Spare lanes repeat the
@@ -47,15 +64,16 @@ pub(crate) fn compress<V: Lanes<N>, const N: usize>(
         rows[i] = &states[i.min(last)];
         lanes[i] = &runs[i.min(last)][..length];
     }
-    let mut state = zero.load(rows);
+    let mut state = [zero; 8];
+    load(&mut state, rows);
     let mut w = [zero; 68];
-    for position in 0..length {
-        let mut blocks = [&runs[0][position]; N];
-        for (block, lane) in blocks.iter_mut().zip(&lanes) {
-            *block = &lane[position];
+    for (position, block) in runs[0].iter().enumerate() {
+        let mut blocks = [block; N];
+        for i in 1..N {
+            blocks[i] = &lanes[i][position];
         }
-        load_blocks(&mut w, blocks);
+        load(&mut w, blocks);
         rounds::compress(&mut state, &mut w);
     }
-    states.copy_from_slice(&V::store(state)[..=last]);
+    states.copy_from_slice(&digests(state)[..=last]);
 }

@@ -27,11 +27,11 @@ pub(crate) const T: [u32; 64] = {
     t
 };
 
-/// A state as a digest.
+/// The first `N` bytes of `words`, big-endian.
 #[inline(always)]
-pub(crate) fn to_bytes(state: &[u32; 8]) -> [u8; 32] {
-    let mut bytes = [0; 32];
-    for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(state) {
+pub(crate) fn to_bytes<const N: usize>(words: &[u32]) -> [u8; N] {
+    let mut bytes = [0; N];
+    for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(words) {
         *chunk = word.to_be_bytes();
     }
     bytes
@@ -70,18 +70,25 @@ pub(crate) trait Word: Copy {
         y.xor(z).choose(self, z)
     }
 
-    /// x ^ (x <<< bits) ^ (x <<< bits + 8), which is P0 for 9 and P1 for 15 (4.4).
+    /// Rotates left by `bits` + 8, for a caller that also rotates by `bits`. Where a rotation
+    /// takes three instructions, one byte shuffle of the other result does it.
     #[inline(always)]
-    fn permute(self, bits: u32) -> Self {
-        self.xor(self.rotl(bits)).xor(self.rotl(bits + 8))
+    fn rotl_by_8_more(self, bits: u32) -> Self {
+        self.rotl(bits + 8)
     }
+}
+
+/// P0 for 9 `bits` and P1 for 15 (4.4).
+#[inline(always)]
+fn permute<W: Word>(x: W, bits: u32) -> W {
+    x.xor(x.rotl(bits)).xor(x.rotl_by_8_more(bits))
 }
 
 /// W[j] from W[j − 16], W[j − 13], W[j − 9], W[j − 6] and W[j − 3] (5.3.2).
 #[inline(always)]
 pub(crate) fn expand<W: Word>(w16: W, w13: W, w9: W, w6: W, w3: W) -> W {
     let mixed = w16.xor(w9).xor(w3.rotl(15));
-    mixed.permute(15).xor(w13.rotl(7).xor(w6))
+    permute(mixed, 15).xor(w13.rotl(7).xor(w6))
 }
 
 /// A source of the expanded message.
@@ -120,7 +127,7 @@ fn round<W: Word, const EARLY: bool>(
     let ss1 = a12.add(a.splat(T[j])).add(e).rotl(7);
     let tt1 = d.add(wj.xor(*w)).add(ff).add(ss1.xor(a12));
     let tt2 = h.add(wj).add(gg).add(ss1);
-    [tt1, a, b.rotl(9), c, tt2.permute(9), e, f.rotl(19), g]
+    [tt1, a, b.rotl(9), c, permute(tt2, 9), e, f.rotl(19), g]
 }
 
 /// Rounds j to j + 3, after which every word is back in its register.

@@ -1,45 +1,148 @@
 //! Detection and dispatch.
+//!
+//! Each back end is a row of [`BACKENDS`]. A [`Backend`] is the index of a row whose `supported`
+//! returned true, which is what makes it sound to call that row's kernels.
 
+#[cfg(all(
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+))]
+mod aarch64;
 mod portable;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
 
-use crate::{Block, counter::CounterHash};
+use crate::{
+    Block,
+    counter::CounterHash,
+    rounds::{to_bytes, to_words},
+};
+use core::fmt;
 
-/// A set of SM3 kernels that this CPU can run.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub struct Backend(());
+/// The kernels of one back end. They are unsafe only in that they need its CPU features.
+struct Kernels {
+    name: &'static str,
+    supported: fn() -> bool,
+    compress: unsafe fn(&mut [u32; 8], &[Block]),
+    /// Up to this many messages are faster one after another than in lanes.
+    serial: usize,
+    /// The narrowest first.
+    lanes: &'static [LaneKernels],
+}
+
+/// The two loops over lanes, compiled for one type of vector.
+struct LaneKernels {
+    /// A power of two.
+    width: usize,
+    compress: unsafe fn(&mut [[u8; 32]], &[&[Block]]),
+    counters: unsafe fn(&CounterHash, u32, &mut [[u8; 32]]),
+}
+
+/// The fastest first. The last runs anywhere.
+const BACKENDS: &[Kernels] = &[
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    x86::VSM3_AVX512,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    x86::VSM3,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    x86::AVX512,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    x86::AVX2,
+    #[cfg(all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    ))]
+    aarch64::ARM_SM3,
+    #[cfg(all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    ))]
+    aarch64::NEON,
+    portable::PORTABLE,
+];
+
+/// A set of SM3 kernels that this CPU can run: one for a single message, and some for lanes.
+///
+/// Every hash uses [`Backend::detect`] by itself. This type is for reporting which one that is.
+///
+/// ```
+/// println!("SM3 runs on {}", shangmi_sm3::Backend::detect().name());
+/// ```
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+pub struct Backend(usize);
 
 impl Backend {
     /// The fastest back end that this CPU can run.
+    #[inline]
     pub fn detect() -> Self {
-        Self(())
+        Self::available().next().unwrap_or(Self(BACKENDS.len() - 1))
     }
 
-    /// Every back end that this CPU can run, the fastest first.
+    /// Every back end that this CPU can run, the fastest first. The last is `portable`.
+    #[inline]
     pub fn available() -> impl Iterator<Item = Self> {
-        [Self(())].into_iter()
+        (0..BACKENDS.len())
+            .filter(|&row| (BACKENDS[row].supported)())
+            .map(Self)
     }
 
-    /// A short lower-case name.
+    /// A short lower-case name, such as `avx2`.
     pub fn name(self) -> &'static str {
-        "portable"
+        self.kernels().name
     }
 
+    #[inline]
+    fn kernels(self) -> &'static Kernels {
+        &BACKENDS[self.0]
+    }
+
+    /// How many messages the widest kernel takes at once; a power of two.
     pub(crate) fn lanes(self) -> usize {
-        4
+        self.kernels().lanes.last().map_or(1, |lanes| lanes.width)
     }
 
+    /// The narrowest kernels that hold `count` messages, or else the widest; none if lanes would
+    /// not pay.
+    fn lanes_for(self, count: usize) -> Option<&'static LaneKernels> {
+        let Kernels { serial, lanes, .. } = self.kernels();
+        let fitting = lanes.iter().find(|lanes| count <= lanes.width);
+        fitting.or(lanes.last()).filter(|_| count > *serial)
+    }
+
+    #[inline]
     pub(crate) fn compress(self, state: &mut [u32; 8], blocks: &[Block]) {
-        portable::compress(state, blocks);
+        // SAFETY: `self` proves that the CPU has this row's features.
+        unsafe { (self.kernels().compress)(state, blocks) }
     }
 
+    /// Compresses `runs[i]` into `states[i]`, for at most `self.lanes()` runs of one length.
     pub(crate) fn compress_lanes(self, states: &mut [[u8; 32]], runs: &[&[Block]]) {
-        portable::compress_x4(states, runs);
+        if let Some(lanes) = self.lanes_for(runs.len()) {
+            // SAFETY: `self` proves that the CPU has this row's features.
+            return unsafe { (lanes.compress)(states, runs) };
+        }
+        for (bytes, run) in states.iter_mut().zip(runs) {
+            let mut state = to_words(bytes);
+            self.compress(&mut state, run);
+            *bytes = to_bytes(&state);
+        }
     }
 
+    /// [`CounterHash::xor_into`] on the one kernel that suits the length of `out`.
     pub(crate) fn xor_counters(self, hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-        match out.len() {
-            0..3 => hash.xor_serial(first, out),
-            _ => portable::counters_x4(hash, first, out),
+        match self.lanes_for(out.len()) {
+            // SAFETY: `self` proves that the CPU has this row's features.
+            Some(lanes) => unsafe { (lanes.counters)(hash, first, out) },
+            None => hash.xor_serial(first, out),
         }
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Backend").field(&self.name()).finish()
     }
 }

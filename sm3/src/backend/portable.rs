@@ -1,10 +1,35 @@
 //! Plain Rust, for every target.
 
+use super::{Kernels, LaneKernels};
 use crate::{
     Block,
     counter::CounterHash,
     lanes::{self, Lanes},
     rounds::{self, Word, to_bytes, to_words},
+};
+use core::array::from_fn;
+
+/// Lanes pay only where the compiler has vectors to put them in. Elsewhere they would cost flash
+/// and stack for nothing.
+const HAS_VECTORS: bool = cfg!(any(
+    target_feature = "sse2",
+    target_feature = "neon",
+    target_feature = "simd128",
+    target_feature = "lsx",
+));
+
+const X4: LaneKernels = LaneKernels {
+    width: 4,
+    compress: compress_x4,
+    counters: counters_x4,
+};
+
+pub(super) const PORTABLE: Kernels = Kernels {
+    name: "portable",
+    supported: || true,
+    compress,
+    serial: 2,
+    lanes: if HAS_VECTORS { &[X4] } else { &[] },
 };
 
 pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
@@ -15,11 +40,11 @@ pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
     }
 }
 
-pub(super) fn compress_x4(states: &mut [[u8; 32]], runs: &[&[Block]]) {
+fn compress_x4(states: &mut [[u8; 32]], runs: &[&[Block]]) {
     lanes::compress([0; 4], states, runs);
 }
 
-pub(super) fn counters_x4(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
+fn counters_x4(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
     hash.xor_lanes([0; 4], first, out);
 }
 
@@ -59,22 +84,22 @@ impl Word for [u32; 4] {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        core::array::from_fn(|i| self[i].wrapping_add(other[i]))
+        from_fn(|i| self[i].wrapping_add(other[i]))
     }
 
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
-        core::array::from_fn(|i| self[i] ^ other[i])
+        from_fn(|i| self[i] ^ other[i])
     }
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
-        core::array::from_fn(|i| self[i] & other[i])
+        from_fn(|i| self[i] & other[i])
     }
 
     #[inline(always)]
     fn rotl(self, bits: u32) -> Self {
-        core::array::from_fn(|i| self[i].rotate_left(bits))
+        from_fn(|i| self[i].rotate_left(bits))
     }
 }
 
@@ -90,13 +115,13 @@ impl Lanes<4> for [u32; 4] {
     }
 
     #[inline(always)]
-    fn load(self, rows: [&[u8; 32]; 4]) -> [Self; 8] {
-        let rows = rows.map(|row| to_words::<8>(row));
-        core::array::from_fn(|j| rows.map(|row| row[j]))
+    fn load_quads(self, quads: [&[u8; 16]; 4]) -> [Self; 4] {
+        let rows = quads.map(|quad| to_words::<4>(quad));
+        from_fn(|j| from_fn(|i| rows[i][j]))
     }
 
     #[inline(always)]
-    fn store(vectors: [Self; 8]) -> [[u8; 32]; 4] {
-        core::array::from_fn(|i| to_bytes(&vectors.map(|vector| vector[i])))
+    fn store_quads(vectors: [Self; 4]) -> [[u8; 16]; 4] {
+        from_fn(|i| to_bytes(&vectors.map(|vector| vector[i])))
     }
 }

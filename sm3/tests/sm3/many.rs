@@ -30,7 +30,7 @@ fn lanes_that_end_at_every_length_are_refilled() {
 }
 
 #[test]
-fn a_long_message_outlasts_short_ones_in_any_lane() {
+fn a_large_message_outlasts_small_ones_in_any_lane() {
     for long in 0..18 {
         check(3, (0..18).map(|i| if i == long { 700 } else { 5 * i }));
     }

@@ -1,0 +1,167 @@
+//! AVX2: eight lanes, and the message schedule of a single stream.
+
+use super::bmi2;
+use crate::{
+    Block,
+    backend::LaneKernels,
+    counter::CounterHash,
+    lanes::{self, Lanes},
+    rounds::Word,
+};
+use core::{arch::x86_64::*, mem::transmute};
+
+pub(super) const X8: LaneKernels = LaneKernels {
+    width: 8,
+    compress: compress_x8,
+    counters: counters_x8,
+};
+
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
+    // SAFETY: this function has the features that it asks for.
+    unsafe { bmi2::compress::<false>(state, blocks) }
+}
+
+#[target_feature(enable = "avx2")]
+fn compress_x8(states: &mut [[u8; 32]], runs: &[&[Block]]) {
+    lanes::compress(Ymm::<false>::zero(), states, runs);
+}
+
+#[target_feature(enable = "avx2")]
+fn counters_x8(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
+    hash.xor_lanes(Ymm::<false>::zero(), first, out);
+}
+
+/// As a byte shuffle, reverses each word.
+// SAFETY: any 16 bytes are a vector.
+pub(super) const SWAP_BYTES: __m128i =
+    unsafe { transmute(0x0c0d0e0f_08090a0b_04050607_00010203u128) };
+
+/// As a byte shuffle, rotates each word left by 8.
+// SAFETY: any 16 bytes are a vector.
+pub(super) const ROTATE_8: __m128i =
+    unsafe { transmute(0x0e0d0c0f_0a09080b_06050407_02010003u128) };
+
+/// Eight words. A value proves that the CPU has AVX2.
+///
+/// `VL` says that the caller is compiled for AVX-512VL, where the compiler turns these shifts and
+/// logic into `vprold` and `vpternlogd`. It picks a formula and has no bearing on safety.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Ymm<const VL: bool>(__m256i);
+
+impl<const VL: bool> Ymm<VL> {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn zero() -> Self {
+        Self(_mm256_setzero_si256())
+    }
+
+    #[inline(always)]
+    fn shuffle(self, bytes: __m128i) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_shuffle_epi8(self.0, _mm256_broadcastsi128_si256(bytes)) })
+    }
+
+    /// Transposes the 4×4 matrix in each half.
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: the arguments prove AVX2.
+        unsafe {
+            let (ab01, ab23) = (
+                _mm256_unpacklo_epi32(a.0, b.0),
+                _mm256_unpackhi_epi32(a.0, b.0),
+            );
+            let (cd01, cd23) = (
+                _mm256_unpacklo_epi32(c.0, d.0),
+                _mm256_unpackhi_epi32(c.0, d.0),
+            );
+            [
+                Self(_mm256_unpacklo_epi64(ab01, cd01)),
+                Self(_mm256_unpackhi_epi64(ab01, cd01)),
+                Self(_mm256_unpacklo_epi64(ab23, cd23)),
+                Self(_mm256_unpackhi_epi64(ab23, cd23)),
+            ]
+        }
+    }
+}
+
+impl<const VL: bool> Word for Ymm<VL> {
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn rotl(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe {
+            let left = _mm256_sllv_epi32(self.0, self.splat(bits).0);
+            _mm256_or_si256(left, _mm256_srlv_epi32(self.0, self.splat(32 - bits).0))
+        })
+    }
+
+    #[inline(always)]
+    fn rotl_by_8_more(self, bits: u32) -> Self {
+        if VL {
+            self.rotl(bits + 8)
+        } else {
+            self.rotl(bits).shuffle(ROTATE_8)
+        }
+    }
+}
+
+impl<const VL: bool> Lanes<8> for Ymm<VL> {
+    #[inline(always)]
+    fn with_words(self, words: [u32; 8]) -> Self {
+        // SAFETY: any 32 bytes are a vector.
+        Self(unsafe { transmute::<[u32; 8], __m256i>(words) })
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u32; 8] {
+        // SAFETY: the array has the vector's size and no stricter alignment.
+        unsafe { &*(&raw const self.0).cast() }
+    }
+
+    #[inline(always)]
+    fn load_quads(self, quads: [&[u8; 16]; 8]) -> [Self; 4] {
+        let mut rows = [self; 4];
+        for (i, row) in rows.iter_mut().enumerate() {
+            let (high, low) = (quads[i + 4].as_ptr().cast(), quads[i].as_ptr().cast());
+            // SAFETY: `self` proves AVX2, and each pointer is to 16 bytes.
+            *row = Self(unsafe { _mm256_loadu2_m128i(high, low) }).shuffle(SWAP_BYTES);
+        }
+        Self::transpose(rows)
+    }
+
+    #[inline(always)]
+    fn store_quads(vectors: [Self; 4]) -> [[u8; 16]; 8] {
+        let mut quads = [[0; 16]; 8];
+        for (i, row) in Self::transpose(vectors).iter().enumerate() {
+            // SAFETY: a vector is 32 initialized bytes.
+            [quads[i], quads[i + 4]] =
+                unsafe { transmute::<Self, [[u8; 16]; 2]>(row.shuffle(SWAP_BYTES)) };
+        }
+        quads
+    }
+}

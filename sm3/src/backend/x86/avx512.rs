@@ -1,0 +1,165 @@
+//! AVX-512: sixteen lanes, and the AVX2 code again with `vprold` and `vpternlogd`.
+
+use super::{
+    avx2::{SWAP_BYTES, Ymm},
+    bmi2,
+};
+use crate::{
+    Block,
+    backend::LaneKernels,
+    counter::CounterHash,
+    lanes::{self, Lanes},
+    rounds::Word,
+};
+use core::{arch::x86_64::*, mem::transmute};
+
+/// Intel CPUs run three 256-bit operations in a cycle but only two of 512 bits, so a batch that
+/// fits in eight lanes is faster there.
+pub(super) const X8: LaneKernels = LaneKernels {
+    width: 8,
+    compress: compress_x8,
+    counters: counters_x8,
+};
+
+pub(super) const X16: LaneKernels = LaneKernels {
+    width: 16,
+    compress: compress_x16,
+    counters: counters_x16,
+};
+
+#[target_feature(enable = "avx512vl,bmi1,bmi2")]
+pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
+    // SAFETY: this function has BMI1 and BMI2, and AVX-512VL implies AVX2.
+    unsafe { bmi2::compress::<true>(state, blocks) }
+}
+
+#[target_feature(enable = "avx512vl")]
+fn compress_x8(states: &mut [[u8; 32]], runs: &[&[Block]]) {
+    lanes::compress(Ymm::<true>::zero(), states, runs);
+}
+
+#[target_feature(enable = "avx512vl")]
+fn counters_x8(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
+    hash.xor_lanes(Ymm::<true>::zero(), first, out);
+}
+
+#[target_feature(enable = "avx512bw")]
+fn compress_x16(states: &mut [[u8; 32]], runs: &[&[Block]]) {
+    lanes::compress(Zmm(_mm512_setzero_si512()), states, runs);
+}
+
+#[target_feature(enable = "avx512bw")]
+fn counters_x16(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
+    hash.xor_lanes(Zmm(_mm512_setzero_si512()), first, out);
+}
+
+/// Sixteen words. A value proves that the CPU has AVX-512F and AVX-512BW.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Zmm(__m512i);
+
+impl Zmm {
+    #[inline(always)]
+    fn swap_bytes(self) -> Self {
+        // SAFETY: `self` proves AVX-512BW.
+        Self(unsafe { _mm512_shuffle_epi8(self.0, _mm512_broadcast_i32x4(SWAP_BYTES)) })
+    }
+
+    /// Transposes the 4×4 matrix in each quarter.
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: the arguments prove AVX-512F.
+        unsafe {
+            let (ab01, ab23) = (
+                _mm512_unpacklo_epi32(a.0, b.0),
+                _mm512_unpackhi_epi32(a.0, b.0),
+            );
+            let (cd01, cd23) = (
+                _mm512_unpacklo_epi32(c.0, d.0),
+                _mm512_unpackhi_epi32(c.0, d.0),
+            );
+            [
+                Self(_mm512_unpacklo_epi64(ab01, cd01)),
+                Self(_mm512_unpackhi_epi64(ab01, cd01)),
+                Self(_mm512_unpacklo_epi64(ab23, cd23)),
+                Self(_mm512_unpackhi_epi64(ab23, cd23)),
+            ]
+        }
+    }
+}
+
+impl Word for Zmm {
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_xor_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_and_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn rotl(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_rolv_epi32(self.0, self.splat(bits).0) })
+    }
+}
+
+impl Lanes<16> for Zmm {
+    #[inline(always)]
+    fn with_words(self, words: [u32; 16]) -> Self {
+        // SAFETY: any 64 bytes are a vector.
+        Self(unsafe { transmute::<[u32; 16], __m512i>(words) })
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u32; 16] {
+        // SAFETY: the array has the vector's size and no stricter alignment.
+        unsafe { &*(&raw const self.0).cast() }
+    }
+
+    #[inline(always)]
+    fn load_quads(self, quads: [&[u8; 16]; 16]) -> [Self; 4] {
+        let mut rows = [self; 4];
+        for (i, row) in rows.iter_mut().enumerate() {
+            // SAFETY: `self` proves AVX-512F, and each pointer is to 16 bytes.
+            let quarters = unsafe {
+                let low =
+                    _mm256_loadu2_m128i(quads[i + 4].as_ptr().cast(), quads[i].as_ptr().cast());
+                let high = _mm256_loadu2_m128i(
+                    quads[i + 12].as_ptr().cast(),
+                    quads[i + 8].as_ptr().cast(),
+                );
+                _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+            };
+            *row = Self(quarters).swap_bytes();
+        }
+        Self::transpose(rows)
+    }
+
+    #[inline(always)]
+    fn store_quads(vectors: [Self; 4]) -> [[u8; 16]; 16] {
+        let mut quads = [[0; 16]; 16];
+        for (i, row) in Self::transpose(vectors).iter().enumerate() {
+            // SAFETY: a vector is 64 initialized bytes.
+            [quads[i], quads[i + 4], quads[i + 8], quads[i + 12]] =
+                unsafe { transmute::<Self, [[u8; 16]; 4]>(row.swap_bytes()) };
+        }
+        quads
+    }
+}

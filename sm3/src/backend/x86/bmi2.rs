@@ -1,0 +1,239 @@
+//! One stream: scalar rounds with BMI1 and BMI2, beside a vector message schedule.
+//!
+//! W[j] needs W[j − 3], so the schedule makes three words at a time. A *triple* from j holds
+//! W[j], W[j], W[j + 1], W[j + 2]. The spare lane lets one `shufps` join two triples.
+
+use super::avx2::{ROTATE_8, SWAP_BYTES};
+use crate::{
+    Block,
+    rounds::{T, Word, expand},
+};
+use core::{
+    arch::{asm, x86_64::*},
+    mem::MaybeUninit,
+};
+
+/// Compresses `blocks` into `state`. `VL` is as for [`Ymm`](super::avx2::Ymm).
+///
+/// # Safety
+///
+/// The CPU must have AVX2, BMI1 and BMI2.
+#[inline(always)]
+pub(super) unsafe fn compress<const VL: bool>(state: &mut [u32; 8], blocks: &[Block]) {
+    let mut words = Words([MaybeUninit::uninit(); 22]);
+    let mut v = *state;
+    for block in blocks {
+        // SAFETY: the caller vouches for the CPU. Rounds 3i to 3i + 2 read row i of `words`, which
+        // `start` wrote if i < 4 and `step(i)` if not.
+        unsafe {
+            let mut schedule = Schedule::<VL>::start(block, &mut words);
+            macro_rules! rounds {
+                ($($i:literal)*) => {$(
+                    schedule.step($i + 4, &mut words);
+                    v = round::<{ 3 * $i }>(v, &words);
+                    v = round::<{ 3 * $i + 1 }>(v, &words);
+                    v = round::<{ 3 * $i + 2 }>(v, &words);
+                )*};
+            }
+            rounds!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
+            v = round::<63>(v, &words);
+        }
+        for i in 0..8 {
+            v[i] ^= state[i];
+            // Left alone, the compiler gathers these into a vector and splits it again, which
+            // delays the next block.
+            // SAFETY: the template is only a comment.
+            unsafe {
+                asm!("/* {0:e} */", inout(reg) v[i], options(pure, nomem, nostack, preserves_flags))
+            };
+            state[i] = v[i];
+        }
+    }
+}
+
+/// Row i holds the triples from 3i of W and of W′.
+#[repr(transparent)]
+struct Words([MaybeUninit<[__m128i; 2]>; 22]);
+
+/// The latest triples, before the one from j is made.
+struct Schedule<const VL: bool> {
+    /// From j − 16.
+    oldest: Xmm<VL>,
+    /// From j − 15, j − 12, j − 9, j − 6 and j − 3.
+    recent: [Xmm<VL>; 5],
+}
+
+impl<const VL: bool> Schedule<VL> {
+    /// Loads a block, so that j = 16, and writes rows 0 to 3.
+    ///
+    /// # Safety
+    ///
+    /// The CPU must have AVX2.
+    #[inline(always)]
+    unsafe fn start(block: &Block, words: &mut Words) -> Self {
+        // SAFETY: the caller vouches for the CPU, and the loads end at word 12 + 4.
+        let triples = unsafe {
+            let words = block.as_ptr().cast::<[u8; 4]>();
+            let first = _mm_shuffle_epi32::<0b10_01_00_00>(SWAP_BYTES);
+            let last = _mm_shuffle_epi32::<0b11_10_01_01>(SWAP_BYTES);
+            let mut recent = [Xmm(first); 5];
+            for (i, triple) in recent.iter_mut().enumerate() {
+                *triple = Xmm(_mm_shuffle_epi8(
+                    _mm_loadu_si128(words.add(3 * i).cast()),
+                    last,
+                ));
+            }
+            let oldest = Xmm(_mm_shuffle_epi8(_mm_loadu_si128(words.cast()), first));
+            Self { oldest, recent }
+        };
+        let mut w = triples.oldest;
+        for i in 0..4 {
+            words.0[i].write([w.0, w.xor(triples.recent[i + 1]).0]);
+            w = triples.recent[i].join(triples.recent[i + 1]);
+        }
+        triples
+    }
+
+    /// Writes row `i`, for each `i` from 4 in turn. Past the last row it does nothing.
+    #[inline(always)]
+    fn step(&mut self, i: usize, words: &mut Words) {
+        let Some(row) = words.0.get_mut(i) else {
+            return;
+        };
+        let [w15, w12, w9, w6, w3] = self.recent;
+        let w13 = w15.join(w12);
+        let next = expand(self.oldest, w13, w9, w6, w3);
+        let w4 = w6.join(w3);
+        row.write([w4.0, w4.xor(next).0]);
+        (self.oldest, self.recent) = (w13, [w12, w9, w6, w3, next]);
+    }
+}
+
+/// Round `J`. It is in assembly for its order, which keeps the chain through E short, and because
+/// it needs no `mov`: B and F are rotated into new registers and then consumed.
+///
+/// # Safety
+///
+/// The CPU must have BMI1 and BMI2, and row `J / 3` of `words` must be written.
+#[inline(always)]
+unsafe fn round<const J: usize>(v: [u32; 8], words: &Words) -> [u32; 8] {
+    let [a, b, c, mut d, e, f, g, mut h] = v;
+    let (b9, f19);
+    macro_rules! round {
+        (gg: $($gg:literal),+; ff: $($ff:literal),+;) => {
+            asm!(
+                "rorx {ss2:e}, {a:e}, 20",
+                "rorx {f19:e}, {f:e}, 13",
+                "add {h:e}, [{words} + {w}]",
+                "lea {b9:e}, [{ss2:r} + {e:r} + {t}]",
+                $($gg,)+
+                "rorx {b9:e}, {b9:e}, 25", // SS1
+                "add {h:e}, {f:e}",
+                "add {d:e}, [{words} + {w} + 16]",
+                "add {h:e}, {b9:e}", // TT2
+                "xor {ss2:e}, {b9:e}",
+                "rorx {b9:e}, {b:e}, 23",
+                $($ff,)+
+                "add {d:e}, {b:e}",
+                "rorx {f:e}, {h:e}, 23",
+                "rorx {b:e}, {h:e}, 15",
+                "xor {h:e}, {f:e}",
+                "add {d:e}, {ss2:e}", // TT1
+                "xor {h:e}, {b:e}", // P0(TT2)
+                a = in(reg) a,
+                b = inout(reg) b => _,
+                c = in(reg) c,
+                d = inout(reg) d,
+                e = in(reg) e,
+                f = inout(reg) f => _,
+                g = in(reg) g,
+                h = inout(reg) h,
+                b9 = out(reg) b9,
+                f19 = out(reg) f19,
+                ss2 = out(reg) _,
+                words = in(reg) words,
+                w = const 32 * (J / 3) + 4 * (J % 3 + 1),
+                t = const T[J] as i32,
+                options(readonly, nostack),
+            )
+        };
+    }
+    // SAFETY: the caller vouches for the CPU and for the row, of which this reads two words.
+    unsafe {
+        if J < 16 {
+            round! {
+                gg: "xor {f:e}, {g:e}", "xor {f:e}, {e:e}";
+                ff: "xor {b:e}, {c:e}", "xor {b:e}, {a:e}";
+            }
+        } else {
+            // The majority is (B & C) + ((B ^ C) & A), as the two have no bit in common.
+            round! {
+                gg: "xor {f:e}, {g:e}", "and {f:e}, {e:e}", "xor {f:e}, {g:e}";
+                ff: "xor {b:e}, {c:e}", "andn {f:e}, {b:e}, {c:e}", "and {b:e}, {a:e}",
+                    "add {d:e}, {f:e}";
+            }
+        }
+    }
+    [d, a, b9, c, h, e, f19, g]
+}
+
+/// A triple. A value proves that the CPU has AVX2.
+#[derive(Clone, Copy)]
+struct Xmm<const VL: bool>(__m128i);
+
+impl<const VL: bool> Xmm<VL> {
+    /// The triple from j + 2, out of those from j and from j + 3.
+    #[inline(always)]
+    fn join(self, next: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe {
+            let (low, high) = (_mm_castsi128_ps(self.0), _mm_castsi128_ps(next.0));
+            _mm_castps_si128(_mm_shuffle_ps::<0b10_01_11_11>(low, high))
+        })
+    }
+}
+
+impl<const VL: bool> Word for Xmm<VL> {
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm_xor_si128(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm_and_si128(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn rotl(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe {
+            let left = _mm_sllv_epi32(self.0, self.splat(bits).0);
+            _mm_or_si128(left, _mm_srlv_epi32(self.0, self.splat(32 - bits).0))
+        })
+    }
+
+    #[inline(always)]
+    fn rotl_by_8_more(self, bits: u32) -> Self {
+        if VL {
+            self.rotl(bits + 8)
+        } else {
+            // SAFETY: `self` proves AVX2.
+            Self(unsafe { _mm_shuffle_epi8(self.rotl(bits).0, ROTATE_8) })
+        }
+    }
+}
