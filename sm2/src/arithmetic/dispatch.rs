@@ -1,0 +1,74 @@
+//! The operations that protocols call. Each chooses its back end once.
+
+use super::{AffinePoint, ProjectivePoint, Scalar, mul, wnaf};
+use crate::backend::{Backend, FieldOps, dispatch};
+
+impl Backend {
+    /// k·G.
+    pub(crate) fn mul_base(self, k: &Scalar) -> ProjectivePoint {
+        ProjectivePoint(dispatch!(self, |f| mul::mul_base(f, k)))
+    }
+
+    /// k·P.
+    pub(crate) fn mul(self, point: &ProjectivePoint, k: &Scalar) -> ProjectivePoint {
+        ProjectivePoint(dispatch!(self, |f| mul::mul(f, &point.0, k)))
+    }
+
+    /// The sum of any two points.
+    pub(crate) fn add(self, a: &ProjectivePoint, b: &ProjectivePoint) -> ProjectivePoint {
+        ProjectivePoint(dispatch!(self, |f| a.0.add(f, &b.0)))
+    }
+
+    pub(crate) fn double(self, point: &ProjectivePoint) -> ProjectivePoint {
+        let mut double = point.0;
+        dispatch!(self, |f| double.double(f));
+        ProjectivePoint(double)
+    }
+
+    pub(crate) fn to_affine(self, point: &ProjectivePoint) -> AffinePoint {
+        dispatch!(self, |f| point.normalize(f, &f.invert(&point.0.z)))
+    }
+
+    /// k·G, for a public k.
+    pub(crate) fn mul_base_vartime(self, k: &Scalar) -> ProjectivePoint {
+        ProjectivePoint(dispatch!(self, |f| mul::mul_base_vartime(f, k)))
+    }
+
+    /// k·P, for public inputs.
+    pub(crate) fn mul_vartime(self, point: &ProjectivePoint, k: &Scalar) -> ProjectivePoint {
+        self.mul_projective_add_base_vartime(point, k, &Scalar::ZERO)
+    }
+
+    /// t·P + s·G, for public inputs.
+    pub(crate) fn mul_add_base_vartime(
+        self,
+        point: &AffinePoint,
+        t: &Scalar,
+        s: &Scalar,
+    ) -> ProjectivePoint {
+        self.mul_projective_add_base_vartime(&point.into(), t, s)
+    }
+
+    pub(super) fn mul_projective_add_base_vartime(
+        self,
+        point: &ProjectivePoint,
+        t: &Scalar,
+        s: &Scalar,
+    ) -> ProjectivePoint {
+        ProjectivePoint(dispatch!(self, |f| {
+            wnaf::mul_add_base_vartime::<{ wnaf::TABLE_LEN }>(f, &point.0, t, s)
+        }))
+    }
+
+    /// t·P + s·G, for public inputs and a prepared P.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn mul_prepared_add_base_vartime(
+        self,
+        point: &super::PreparedPoint,
+        t: &Scalar,
+        s: &Scalar,
+    ) -> ProjectivePoint {
+        let product = ProjectivePoint(dispatch!(self, |f| mul::comb_vartime(f, &point.0, t)));
+        self.add(&product, &self.mul_base_vartime(s))
+    }
+}

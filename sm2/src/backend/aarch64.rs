@@ -1,0 +1,5 @@
+//! Back ends for 64-bit Arm.
+
+mod umulh;
+
+pub(crate) use umulh::Umulh;
