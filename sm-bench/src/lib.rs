@@ -1,1 +1,0 @@
-//! The `sm-bench` crate.

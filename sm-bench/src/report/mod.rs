@@ -1,0 +1,126 @@
+//! What a command found, as tables and charts that print as text, JSON or HTML.
+
+pub(crate) mod chart;
+pub(crate) mod html;
+pub(crate) mod json;
+pub(crate) mod text;
+mod value;
+
+pub(crate) use chart::{Bar, Chart};
+pub(crate) use value::{Cell, Tone, Unit, Value};
+
+/// Everything that one command prints.
+pub(crate) struct Report {
+    pub(crate) command: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) facts: Vec<Fact>,
+    pub(crate) tables: Vec<Table>,
+}
+
+/// A condition of the run, such as the CPU.
+pub(crate) struct Fact {
+    pub(crate) key: &'static str,
+    pub(crate) label: &'static str,
+    pub(crate) value: String,
+}
+
+impl Report {
+    pub(crate) fn new(command: &'static str, title: &'static str, tables: Vec<Table>) -> Self {
+        Self {
+            command,
+            title,
+            facts: Vec::new(),
+            tables,
+        }
+    }
+
+    pub(crate) fn fact(
+        mut self,
+        key: &'static str,
+        label: &'static str,
+        value: impl ToString,
+    ) -> Self {
+        self.facts.push(Fact {
+            key,
+            label,
+            value: value.to_string(),
+        });
+        self
+    }
+}
+
+/// One table. In JSON, its rows are objects under the columns' keys.
+pub(crate) struct Table {
+    pub(crate) key: &'static str,
+    pub(crate) title: String,
+    /// The key and the heading of each column. A column without a heading is in JSON only.
+    pub(crate) columns: Vec<(&'static str, &'static str)>,
+    pub(crate) rows: Vec<Vec<Cell>>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) charts: Vec<Chart>,
+}
+
+impl Table {
+    pub(crate) fn new(
+        key: &'static str,
+        title: impl Into<String>,
+        columns: &[(&'static str, &'static str)],
+    ) -> Self {
+        Self {
+            key,
+            title: title.into(),
+            columns: columns.to_vec(),
+            rows: Vec::new(),
+            notes: Vec::new(),
+            charts: Vec::new(),
+        }
+    }
+
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let cells: Vec<_> = cells.into_iter().collect();
+        assert_eq!(cells.len(), self.columns.len(), "in table {}", self.key);
+        self.rows.push(cells);
+    }
+
+    pub(crate) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// The columns that people see, which are those with a heading and some content.
+    fn shown(&self) -> Vec<ShownColumn> {
+        let columns = self.columns.iter().enumerate();
+        let shown = columns.filter_map(|(index, &(_, heading))| {
+            let mut values = self.rows.iter().map(|row| &row[index].value);
+            let first = values.find(|value| !matches!(value, Value::None))?;
+            let numeric = matches!(first, Value::Number(..));
+            (!heading.is_empty()).then_some(ShownColumn {
+                index,
+                heading,
+                numeric,
+            })
+        });
+        shown.collect()
+    }
+}
+
+struct ShownColumn {
+    index: usize,
+    heading: &'static str,
+    numeric: bool,
+}
+
+/// Spells out the characters with which outside text could steer a terminal or reorder a line.
+pub(crate) fn printable(text: &str) -> String {
+    let is_bidirectional = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut out = String::new();
+    for c in text.chars() {
+        match c.is_control() || is_bidirectional(c) {
+            true => out.extend(c.escape_default()),
+            false => out.push(c),
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests;
