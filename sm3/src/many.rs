@@ -2,7 +2,7 @@
 
 use crate::{
     Backend, Block,
-    lanes::MAX_LANES,
+    backend::MAX_LANES,
     padding::Tail,
     rounds::{IV, to_bytes},
 };

@@ -27,11 +27,11 @@ pub(crate) const T: [u32; 64] = {
     t
 };
 
-/// The first `N` bytes of `words`, big-endian.
+/// A state as a digest.
 #[inline(always)]
-pub(crate) fn to_bytes<const N: usize>(words: &[u32]) -> [u8; N] {
-    let mut bytes = [0; N];
-    for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(words) {
+pub(crate) fn to_bytes(state: &[u32; 8]) -> [u8; 32] {
+    let mut bytes = [0; 32];
+    for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(state) {
         *chunk = word.to_be_bytes();
     }
     bytes
@@ -146,17 +146,29 @@ fn four_rounds<W: Word, const EARLY: bool>(
 
 /// Compresses one block in every lane.
 #[inline(always)]
-pub(crate) fn compress<W: Word>(state: &mut [W; 8], schedule: &mut impl Schedule<W>) {
+pub(crate) fn compress<W: Word, const UNROLL: bool>(
+    state: &mut [W; 8],
+    schedule: &mut impl Schedule<W>,
+) {
     let mut w = [state[0]; 4];
     for (j, word) in w.iter_mut().enumerate() {
         *word = schedule.word(j);
     }
     let mut v = *state;
-    for i in 0..4 {
-        v = four_rounds::<W, true>(v, 4 * i, &mut w, schedule);
-    }
-    for i in 4..16 {
-        v = four_rounds::<W, false>(v, 4 * i, &mut w, schedule);
+    if UNROLL {
+        macro_rules! rounds {
+            ($($j:literal)*) => {$(
+                v = four_rounds::<W, { $j < 16 }>(v, $j, &mut w, schedule);
+            )*};
+        }
+        rounds!(0 4 8 12 16 20 24 28 32 36 40 44 48 52 56 60);
+    } else {
+        for i in 0..4 {
+            v = four_rounds::<W, true>(v, 4 * i, &mut w, schedule);
+        }
+        for i in 4..16 {
+            v = four_rounds::<W, false>(v, 4 * i, &mut w, schedule);
+        }
     }
     for i in 0..8 {
         state[i] = state[i].xor(v[i]);

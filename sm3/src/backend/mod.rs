@@ -20,6 +20,9 @@ use crate::{
 };
 use core::fmt;
 
+/// The most lanes that any back end has.
+pub(crate) const MAX_LANES: usize = 16;
+
 /// The kernels of one back end. They are unsafe only in that they need its CPU features.
 struct Kernels {
     name: &'static str,
@@ -33,7 +36,7 @@ struct Kernels {
 
 /// The two loops over lanes, compiled for one type of vector.
 struct LaneKernels {
-    /// A power of two.
+    /// A power of two, up to [`MAX_LANES`].
     width: usize,
     compress: unsafe fn(&mut [[u8; 32]], &[&[Block]]),
     counters: unsafe fn(&CounterHash, u32, &mut [[u8; 32]]),
@@ -99,16 +102,16 @@ impl Backend {
         &BACKENDS[self.0]
     }
 
-    /// How many messages the widest kernel takes at once; a power of two.
+    /// How many messages the widest kernel takes at once.
     pub(crate) fn lanes(self) -> usize {
         self.kernels().lanes.last().map_or(1, |lanes| lanes.width)
     }
 
-    /// The narrowest kernels that hold `count` messages, or else the widest; none if lanes would
-    /// not pay.
-    fn lanes_for(self, count: usize) -> Option<&'static LaneKernels> {
+    /// The narrowest kernels that do `count` hashes in at most `batches` batches, or else the
+    /// widest; none if lanes would not pay.
+    fn lanes_for(self, count: usize, batches: usize) -> Option<&'static LaneKernels> {
         let Kernels { serial, lanes, .. } = self.kernels();
-        let fitting = lanes.iter().find(|lanes| count <= lanes.width);
+        let fitting = lanes.iter().find(|lanes| count <= batches * lanes.width);
         fitting.or(lanes.last()).filter(|_| count > *serial)
     }
 
@@ -120,7 +123,7 @@ impl Backend {
 
     /// Compresses `runs[i]` into `states[i]`, for at most `self.lanes()` runs of one length.
     pub(crate) fn compress_lanes(self, states: &mut [[u8; 32]], runs: &[&[Block]]) {
-        if let Some(lanes) = self.lanes_for(runs.len()) {
+        if let Some(lanes) = self.lanes_for(runs.len(), 1) {
             // SAFETY: `self` proves that the CPU has this row's features.
             return unsafe { (lanes.compress)(states, runs) };
         }
@@ -131,9 +134,10 @@ impl Backend {
         }
     }
 
-    /// [`CounterHash::xor_into`] on the one kernel that suits the length of `out`.
+    /// [`CounterHash::xor_into`] on the kernel that suits the length of `out`.
     pub(crate) fn xor_counters(self, hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-        match self.lanes_for(out.len()) {
+        // Wider vectors take longer to set up, and a CPU may stall to wake them.
+        match self.lanes_for(out.len(), 8) {
             // SAFETY: `self` proves that the CPU has this row's features.
             Some(lanes) => unsafe { (lanes.counters)(hash, first, out) },
             None => hash.xor_serial(first, out),

@@ -4,7 +4,7 @@ use crate::{
     Block,
     backend::LaneKernels,
     counter::CounterHash,
-    lanes::{self, Lanes},
+    lanes::{self, Lanes, counters},
     rounds::Word,
 };
 use core::{arch::aarch64::*, mem::transmute};
@@ -22,24 +22,7 @@ fn compress_x4(states: &mut [[u8; 32]], runs: &[&[Block]]) {
 
 #[target_feature(enable = "neon")]
 fn counters_x4(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    hash.xor_lanes(vdupq_n_u32(0), first, out);
-}
-
-/// Four big-endian words.
-#[inline(always)]
-pub(super) fn load(bytes: &[u8; 16]) -> uint32x4_t {
-    // SAFETY: the target has NEON, and the pointer is to 16 bytes.
-    unsafe { vreinterpretq_u32_u8(vrev32q_u8(vld1q_u8(bytes.as_ptr()))) }
-}
-
-#[inline(always)]
-fn transpose([a, b, c, d]: [uint32x4_t; 4]) -> [uint32x4_t; 4] {
-    // SAFETY: the target has NEON.
-    unsafe {
-        let (ac, bd) = (vzipq_u32(a, c), vzipq_u32(b, d));
-        let (low, high) = (vzipq_u32(ac.0, bd.0), vzipq_u32(ac.1, bd.1));
-        [low.0, low.1, high.0, high.1]
-    }
+    counters::xor_into(vdupq_n_u32(0), hash, first, out);
 }
 
 impl Word for uint32x4_t {
@@ -91,23 +74,30 @@ impl Lanes<4> for uint32x4_t {
     }
 
     #[inline(always)]
-    fn words(&self) -> &[u32; 4] {
-        // SAFETY: the array has the vector's size and no stricter alignment.
-        unsafe { &*(&raw const *self).cast() }
+    fn with_quads(self, quads: &[&[u8; 16]; 4], first: usize) -> Self {
+        // SAFETY: any 16 bytes are a vector.
+        unsafe { transmute::<[u8; 16], Self>(*quads[first]) }
     }
 
     #[inline(always)]
-    fn load_quads(self, [a, b, c, d]: [&[u8; 16]; 4]) -> [Self; 4] {
-        transpose([load(a), load(b), load(c), load(d)])
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: a vector is 16 initialized bytes.
+        unsafe { &*(&raw const *self).cast::<[u8; 16]>() }
     }
 
     #[inline(always)]
-    fn store_quads(vectors: [Self; 4]) -> [[u8; 16]; 4] {
-        let mut quads = [[0; 16]; 4];
-        for (quad, row) in quads.iter_mut().zip(transpose(vectors)) {
-            // SAFETY: the target has NEON, and the pointer is to 16 bytes.
-            unsafe { vst1q_u8(quad.as_mut_ptr(), vrev32q_u8(vreinterpretq_u8_u32(row))) };
+    fn swap_bytes(self) -> Self {
+        // SAFETY: the target has NEON.
+        unsafe { vreinterpretq_u32_u8(vrev32q_u8(vreinterpretq_u8_u32(self))) }
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: the target has NEON.
+        unsafe {
+            let (ac, bd) = (vzipq_u32(a, c), vzipq_u32(b, d));
+            let (low, high) = (vzipq_u32(ac.0, bd.0), vzipq_u32(ac.1, bd.1));
+            [low.0, low.1, high.0, high.1]
         }
-        quads
     }
 }

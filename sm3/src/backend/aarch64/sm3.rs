@@ -1,7 +1,6 @@
 //! One stream with the Armv8.2 SM3 instructions, in `asm!` because their intrinsics are unstable.
 
-use super::neon::load;
-use crate::{Block, rounds::T};
+use crate::{Block, lanes::Lanes, rounds::T};
 use core::{
     arch::{aarch64::*, asm},
     mem::transmute,
@@ -15,13 +14,8 @@ pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
     let mut v = unsafe { transmute::<[u32; 8], [uint32x4_t; 2]>([d, c, b, a, h, g, f, e]) };
 
     for block in blocks {
-        let (quads, _) = block.as_chunks();
-        let mut w = [
-            load(&quads[0]),
-            load(&quads[1]),
-            load(&quads[2]),
-            load(&quads[3]),
-        ];
+        // SAFETY: any 16 bytes are a vector.
+        let mut w = unsafe { transmute::<Block, [uint32x4_t; 4]>(*block) }.map(Lanes::swap_bytes);
         let [mut abcd, mut efgh] = v;
 
         // Four rounds from j. The instructions end in "a" for rounds 0 to 15, and else in "b".

@@ -5,10 +5,13 @@ use crate::{
     Block,
     backend::LaneKernels,
     counter::CounterHash,
-    lanes::{self, Lanes},
+    lanes::{self, Lanes, counters},
     rounds::Word,
 };
-use core::{arch::x86_64::*, mem::transmute};
+use core::{
+    arch::{asm, x86_64::*},
+    mem::transmute,
+};
 
 pub(super) const X8: LaneKernels = LaneKernels {
     width: 8,
@@ -24,12 +27,12 @@ pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
 
 #[target_feature(enable = "avx2")]
 fn compress_x8(states: &mut [[u8; 32]], runs: &[&[Block]]) {
-    lanes::compress(Ymm::<false>::zero(), states, runs);
+    lanes::compress(Ymm::zero(), states, runs);
 }
 
 #[target_feature(enable = "avx2")]
 fn counters_x8(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    hash.xor_lanes(Ymm::<false>::zero(), first, out);
+    counters::xor_into(Ymm::zero(), hash, first, out);
 }
 
 /// As a byte shuffle, reverses each word.
@@ -42,48 +45,44 @@ pub(super) const SWAP_BYTES: __m128i =
 pub(super) const ROTATE_8: __m128i =
     unsafe { transmute(0x0e0d0c0f_0a09080b_06050407_02010003u128) };
 
-/// Eight words. A value proves that the CPU has AVX2.
+/// As a truth table for `vpternlogd`.
+pub(super) const MAJORITY: i32 = 0b1110_1000;
+
+/// Eight words. A value proves that the CPU has AVX2, and with `VL` AVX-512VL too.
 ///
-/// `VL` says that the caller is compiled for AVX-512VL, where the compiler turns these shifts and
-/// logic into `vprold` and `vpternlogd`. It picks a formula and has no bearing on safety.
+/// In a function compiled for AVX-512VL, the compiler turns these shifts and most of this logic
+/// into `vprold` and `vpternlogd`.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Ymm<const VL: bool>(__m256i);
 
-impl<const VL: bool> Ymm<VL> {
+impl Ymm<false> {
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub(super) fn zero() -> Self {
+    fn zero() -> Self {
         Self(_mm256_setzero_si256())
     }
+}
 
-    #[inline(always)]
-    fn shuffle(self, bytes: __m128i) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_shuffle_epi8(self.0, _mm256_broadcastsi128_si256(bytes)) })
+impl Ymm<true> {
+    #[inline]
+    #[target_feature(enable = "avx512vl")]
+    pub(super) fn zero_vl() -> Self {
+        Self(_mm256_setzero_si256())
     }
+}
 
-    /// Transposes the 4×4 matrix in each half.
-    #[inline(always)]
-    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        // SAFETY: the arguments prove AVX2.
-        unsafe {
-            let (ab01, ab23) = (
-                _mm256_unpacklo_epi32(a.0, b.0),
-                _mm256_unpackhi_epi32(a.0, b.0),
-            );
-            let (cd01, cd23) = (
-                _mm256_unpacklo_epi32(c.0, d.0),
-                _mm256_unpackhi_epi32(c.0, d.0),
-            );
-            [
-                Self(_mm256_unpacklo_epi64(ab01, cd01)),
-                Self(_mm256_unpackhi_epi64(ab01, cd01)),
-                Self(_mm256_unpacklo_epi64(ab23, cd23)),
-                Self(_mm256_unpackhi_epi64(ab23, cd23)),
-            ]
-        }
-    }
+/// Shuffles the bytes of each half. The pattern is hidden from the compiler, which would merge it
+/// with nearby shuffles into a longer sequence.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn shuffle(x: __m256i, pattern: __m128i) -> __m256i {
+    let mut pattern = _mm256_broadcastsi128_si256(pattern);
+    // SAFETY: the template is only a comment.
+    unsafe {
+        asm!("/* {0} */", inout(ymm_reg) pattern, options(pure, nomem, nostack, preserves_flags))
+    };
+    _mm256_shuffle_epi8(x, pattern)
 }
 
 impl<const VL: bool> Word for Ymm<VL> {
@@ -121,11 +120,22 @@ impl<const VL: bool> Word for Ymm<VL> {
     }
 
     #[inline(always)]
+    fn majority(self, y: Self, z: Self) -> Self {
+        if VL {
+            // SAFETY: `self` proves AVX-512VL.
+            Self(unsafe { _mm256_ternarylogic_epi32::<MAJORITY>(z.0, y.0, self.0) })
+        } else {
+            y.xor(z).choose(self, z)
+        }
+    }
+
+    #[inline(always)]
     fn rotl_by_8_more(self, bits: u32) -> Self {
         if VL {
             self.rotl(bits + 8)
         } else {
-            self.rotl(bits).shuffle(ROTATE_8)
+            // SAFETY: `self` proves AVX2.
+            Self(unsafe { shuffle(self.rotl(bits).0, ROTATE_8) })
         }
     }
 }
@@ -138,30 +148,42 @@ impl<const VL: bool> Lanes<8> for Ymm<VL> {
     }
 
     #[inline(always)]
-    fn words(&self) -> &[u32; 8] {
-        // SAFETY: the array has the vector's size and no stricter alignment.
-        unsafe { &*(&raw const self.0).cast() }
+    fn with_quads(self, quads: &[&[u8; 16]; 8], first: usize) -> Self {
+        let (low, high) = (quads[first].as_ptr(), quads[first + 4].as_ptr());
+        // SAFETY: `self` proves AVX2, and each pointer is to 16 bytes.
+        Self(unsafe { _mm256_loadu2_m128i(high.cast(), low.cast()) })
     }
 
     #[inline(always)]
-    fn load_quads(self, quads: [&[u8; 16]; 8]) -> [Self; 4] {
-        let mut rows = [self; 4];
-        for (i, row) in rows.iter_mut().enumerate() {
-            let (high, low) = (quads[i + 4].as_ptr().cast(), quads[i].as_ptr().cast());
-            // SAFETY: `self` proves AVX2, and each pointer is to 16 bytes.
-            *row = Self(unsafe { _mm256_loadu2_m128i(high, low) }).shuffle(SWAP_BYTES);
-        }
-        Self::transpose(rows)
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: a vector is 32 initialized bytes.
+        unsafe { &*(&raw const *self).cast::<[u8; 32]>() }
     }
 
     #[inline(always)]
-    fn store_quads(vectors: [Self; 4]) -> [[u8; 16]; 8] {
-        let mut quads = [[0; 16]; 8];
-        for (i, row) in Self::transpose(vectors).iter().enumerate() {
-            // SAFETY: a vector is 32 initialized bytes.
-            [quads[i], quads[i + 4]] =
-                unsafe { transmute::<Self, [[u8; 16]; 2]>(row.shuffle(SWAP_BYTES)) };
+    fn swap_bytes(self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { shuffle(self.0, SWAP_BYTES) })
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: the arguments prove AVX2.
+        unsafe {
+            let (ab01, ab23) = (
+                _mm256_unpacklo_epi32(a.0, b.0),
+                _mm256_unpackhi_epi32(a.0, b.0),
+            );
+            let (cd01, cd23) = (
+                _mm256_unpacklo_epi32(c.0, d.0),
+                _mm256_unpackhi_epi32(c.0, d.0),
+            );
+            [
+                Self(_mm256_unpacklo_epi64(ab01, cd01)),
+                Self(_mm256_unpackhi_epi64(ab01, cd01)),
+                Self(_mm256_unpacklo_epi64(ab23, cd23)),
+                Self(_mm256_unpackhi_epi64(ab23, cd23)),
+            ]
         }
-        quads
     }
 }

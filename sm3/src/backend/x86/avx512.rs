@@ -1,17 +1,20 @@
 //! AVX-512: sixteen lanes, and the AVX2 code again with `vprold` and `vpternlogd`.
 
 use super::{
-    avx2::{SWAP_BYTES, Ymm},
+    avx2::{MAJORITY, SWAP_BYTES, Ymm},
     bmi2,
 };
 use crate::{
     Block,
     backend::LaneKernels,
     counter::CounterHash,
-    lanes::{self, Lanes},
+    lanes::{self, Lanes, counters},
     rounds::Word,
 };
-use core::{arch::x86_64::*, mem::transmute};
+use core::{
+    arch::{asm, x86_64::*},
+    mem::transmute,
+};
 
 /// Intel CPUs run three 256-bit operations in a cycle but only two of 512 bits, so a batch that
 /// fits in eight lanes is faster there.
@@ -35,12 +38,12 @@ pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
 
 #[target_feature(enable = "avx512vl")]
 fn compress_x8(states: &mut [[u8; 32]], runs: &[&[Block]]) {
-    lanes::compress(Ymm::<true>::zero(), states, runs);
+    lanes::compress(Ymm::zero_vl(), states, runs);
 }
 
 #[target_feature(enable = "avx512vl")]
 fn counters_x8(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    hash.xor_lanes(Ymm::<true>::zero(), first, out);
+    counters::xor_into(Ymm::zero_vl(), hash, first, out);
 }
 
 #[target_feature(enable = "avx512bw")]
@@ -50,7 +53,7 @@ fn compress_x16(states: &mut [[u8; 32]], runs: &[&[Block]]) {
 
 #[target_feature(enable = "avx512bw")]
 fn counters_x16(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    hash.xor_lanes(Zmm(_mm512_setzero_si512()), first, out);
+    counters::xor_into(Zmm(_mm512_setzero_si512()), hash, first, out);
 }
 
 /// Sixteen words. A value proves that the CPU has AVX-512F and AVX-512BW.
@@ -58,34 +61,16 @@ fn counters_x16(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
 #[repr(transparent)]
 struct Zmm(__m512i);
 
-impl Zmm {
-    #[inline(always)]
-    fn swap_bytes(self) -> Self {
-        // SAFETY: `self` proves AVX-512BW.
-        Self(unsafe { _mm512_shuffle_epi8(self.0, _mm512_broadcast_i32x4(SWAP_BYTES)) })
-    }
-
-    /// Transposes the 4×4 matrix in each quarter.
-    #[inline(always)]
-    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        // SAFETY: the arguments prove AVX-512F.
-        unsafe {
-            let (ab01, ab23) = (
-                _mm512_unpacklo_epi32(a.0, b.0),
-                _mm512_unpackhi_epi32(a.0, b.0),
-            );
-            let (cd01, cd23) = (
-                _mm512_unpacklo_epi32(c.0, d.0),
-                _mm512_unpackhi_epi32(c.0, d.0),
-            );
-            [
-                Self(_mm512_unpacklo_epi64(ab01, cd01)),
-                Self(_mm512_unpackhi_epi64(ab01, cd01)),
-                Self(_mm512_unpacklo_epi64(ab23, cd23)),
-                Self(_mm512_unpackhi_epi64(ab23, cd23)),
-            ]
-        }
-    }
+/// Reverses each word, with the pattern hidden for the same reason as in AVX2.
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn swap_bytes(x: __m512i) -> __m512i {
+    let mut pattern = _mm512_broadcast_i32x4(SWAP_BYTES);
+    // SAFETY: the template is only a comment.
+    unsafe {
+        asm!("/* {0} */", inout(zmm_reg) pattern, options(pure, nomem, nostack, preserves_flags))
+    };
+    _mm512_shuffle_epi8(x, pattern)
 }
 
 impl Word for Zmm {
@@ -118,6 +103,12 @@ impl Word for Zmm {
         // SAFETY: `self` proves AVX-512F.
         Self(unsafe { _mm512_rolv_epi32(self.0, self.splat(bits).0) })
     }
+
+    #[inline(always)]
+    fn majority(self, y: Self, z: Self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_ternarylogic_epi32::<MAJORITY>(z.0, y.0, self.0) })
+    }
 }
 
 impl Lanes<16> for Zmm {
@@ -128,38 +119,48 @@ impl Lanes<16> for Zmm {
     }
 
     #[inline(always)]
-    fn words(&self) -> &[u32; 16] {
-        // SAFETY: the array has the vector's size and no stricter alignment.
-        unsafe { &*(&raw const self.0).cast() }
+    fn with_quads(self, quads: &[&[u8; 16]; 16], first: usize) -> Self {
+        // SAFETY: `self` proves AVX-512F, and each pointer is to 16 bytes.
+        Self(unsafe {
+            let mut all = _mm512_broadcast_i32x4(_mm_loadu_si128(quads[first].as_ptr().cast()));
+            for i in 1..4 {
+                let quad = _mm_loadu_si128(quads[first + 4 * i].as_ptr().cast());
+                all = _mm512_mask_broadcast_i32x4(all, 0xf << (4 * i), quad);
+            }
+            all
+        })
     }
 
     #[inline(always)]
-    fn load_quads(self, quads: [&[u8; 16]; 16]) -> [Self; 4] {
-        let mut rows = [self; 4];
-        for (i, row) in rows.iter_mut().enumerate() {
-            // SAFETY: `self` proves AVX-512F, and each pointer is to 16 bytes.
-            let quarters = unsafe {
-                let low =
-                    _mm256_loadu2_m128i(quads[i + 4].as_ptr().cast(), quads[i].as_ptr().cast());
-                let high = _mm256_loadu2_m128i(
-                    quads[i + 12].as_ptr().cast(),
-                    quads[i + 8].as_ptr().cast(),
-                );
-                _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
-            };
-            *row = Self(quarters).swap_bytes();
-        }
-        Self::transpose(rows)
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: a vector is 64 initialized bytes.
+        unsafe { &*(&raw const *self).cast::<[u8; 64]>() }
     }
 
     #[inline(always)]
-    fn store_quads(vectors: [Self; 4]) -> [[u8; 16]; 16] {
-        let mut quads = [[0; 16]; 16];
-        for (i, row) in Self::transpose(vectors).iter().enumerate() {
-            // SAFETY: a vector is 64 initialized bytes.
-            [quads[i], quads[i + 4], quads[i + 8], quads[i + 12]] =
-                unsafe { transmute::<Self, [[u8; 16]; 4]>(row.swap_bytes()) };
+    fn swap_bytes(self) -> Self {
+        // SAFETY: `self` proves AVX-512BW.
+        Self(unsafe { swap_bytes(self.0) })
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: the arguments prove AVX-512F.
+        unsafe {
+            let (ab01, ab23) = (
+                _mm512_unpacklo_epi32(a.0, b.0),
+                _mm512_unpackhi_epi32(a.0, b.0),
+            );
+            let (cd01, cd23) = (
+                _mm512_unpacklo_epi32(c.0, d.0),
+                _mm512_unpackhi_epi32(c.0, d.0),
+            );
+            [
+                Self(_mm512_unpacklo_epi64(ab01, cd01)),
+                Self(_mm512_unpackhi_epi64(ab01, cd01)),
+                Self(_mm512_unpacklo_epi64(ab23, cd23)),
+                Self(_mm512_unpackhi_epi64(ab23, cd23)),
+            ]
         }
-        quads
     }
 }

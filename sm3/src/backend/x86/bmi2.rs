@@ -13,7 +13,8 @@ use core::{
     mem::MaybeUninit,
 };
 
-/// Compresses `blocks` into `state`. `VL` is as for [`Ymm`](super::avx2::Ymm).
+/// Compresses `blocks` into `state`. `VL` says that the caller is compiled for AVX-512VL, where a
+/// rotation is one instruction; it picks a formula and has no bearing on safety.
 ///
 /// # Safety
 ///

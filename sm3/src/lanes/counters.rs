@@ -1,0 +1,139 @@
+//! The KDF's hashes in lanes, with almost no message expansion.
+//!
+//! The padded tails differ only in the counter, and the expansion W is linear over GF(2). So for
+//! `N` lanes, and a counter `c` that `N` divides,
+//!
+//! ```text
+//! W(tail with c + N·batch + lane) = W(tail with c + lane) ^ W(zeros with (c + N·batch) ^ c)
+//! ```
+//!
+//! The first term is expanded once. The second is the same in every lane, so one expansion, with
+//! a batch in each lane, gives it for `N` batches.
+
+use super::{Digests, Lanes};
+use crate::{
+    counter::{CounterHash, xor},
+    rounds::{self, Schedule},
+};
+
+/// [`CounterHash::xor_into`], with `N` counters at a time.
+#[inline(always)]
+pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
+    zero: V,
+    hash: &CounterHash,
+    first: u32,
+    out: &mut [[u8; 32]],
+) {
+    // A constant count of blocks keeps the usual case from clearing room for two.
+    match hash.tail.blocks() {
+        [_] => xor_batches::<V, N, 1>(zero, hash, first, out),
+        _ => xor_batches::<V, N, 2>(zero, hash, first, out),
+    }
+}
+
+#[inline(always)]
+fn xor_batches<V: Lanes<N>, const N: usize, const BLOCKS: usize>(
+    zero: V,
+    hash: &CounterHash,
+    first: u32,
+    mut out: &mut [[u8; 32]],
+) {
+    // A lone batch has no second term, and so may start anywhere.
+    let mut skip = if out.len() > N { first as usize % N } else { 0 };
+    let start = first - skip as u32;
+
+    let mut by_lane = [[zero; 68]; BLOCKS];
+    for (w, block) in by_lane.iter_mut().zip(hash.tail.blocks()) {
+        for (w, word) in w.iter_mut().zip(block.as_chunks().0) {
+            *w = zero.splat(u32::from_ne_bytes(*word)).swap_bytes();
+        }
+    }
+    expand_with(&mut by_lane, hash.offset, sequence(start, 1, 0));
+
+    // The second term of batch 0 is zero.
+    let mut by_batch = [[zero; 68]; BLOCKS];
+    let mut batch = 0;
+    while !out.is_empty() {
+        let column = (batch + N - 1) % N;
+        if column == 0 {
+            for w in &mut by_batch {
+                w[..16].fill(zero);
+            }
+            let from = start.wrapping_add((N * batch) as u32);
+            expand_with(&mut by_batch, hash.offset, sequence(from, N as u32, start));
+        }
+        let mut state = [zero; 8];
+        for (vector, word) in state.iter_mut().zip(&hash.state) {
+            *vector = zero.splat(*word);
+        }
+        for (by_lane, by_batch) in by_lane.iter().zip(&by_batch) {
+            let mut schedule = Linear {
+                by_lane,
+                by_batch,
+                column,
+            };
+            rounds::compress::<V, false>(&mut state, &mut schedule);
+        }
+        let digests = Digests::new(state);
+        let (now, later) = out.split_at_mut(out.len().min(N - skip));
+        for (i, block) in now.iter_mut().enumerate() {
+            xor(block, &digests.get(skip + i));
+        }
+        (out, skip, batch) = (later, 0, batch + 1);
+    }
+    // Only this term depends on Z.
+    by_lane.as_flattened_mut().fill(zero);
+    zeroize::optimization_barrier(&by_lane);
+}
+
+/// XORs one counter into each lane of `blocks`, at byte `offset`, and expands them.
+#[inline(always)]
+fn expand_with<V: Lanes<N>, const N: usize>(
+    blocks: &mut [[V; 68]],
+    offset: usize,
+    counters: [u32; N],
+) {
+    // The counter may straddle two words, and those may lie in two blocks.
+    let (index, shift) = (offset / 4, 8 * (offset % 4));
+    let (mut high, mut low) = (counters, counters);
+    for i in 0..N {
+        high[i] >>= shift;
+        low[i] = low[i] << 8 << (24 - shift);
+    }
+    for (index, part) in [(index, high), (index + 1, low)] {
+        let word = &mut blocks[index / 16][index % 16];
+        *word = word.xor(word.with_words(part));
+    }
+    for w in blocks {
+        for j in 16..68 {
+            w.word(j);
+        }
+    }
+}
+
+/// (`from` + `step`·i) ^ `mask` for each lane i.
+#[inline(always)]
+fn sequence<const N: usize>(from: u32, step: u32, mask: u32) -> [u32; N] {
+    let mut counters = [0; N];
+    for (i, counter) in counters.iter_mut().enumerate() {
+        *counter = from.wrapping_add(step * i as u32) ^ mask;
+    }
+    counters
+}
+
+/// The schedule of one batch, as the sum of its two terms.
+struct Linear<'a, V, const N: usize> {
+    by_lane: &'a [V; 68],
+    by_batch: &'a [V; 68],
+    /// The lane of `by_batch` that belongs to this batch.
+    column: usize,
+}
+
+impl<V: Lanes<N>, const N: usize> Schedule<V> for Linear<'_, V, N> {
+    #[inline(always)]
+    fn word(&mut self, j: usize) -> V {
+        let shared = self.by_batch[j].bytes().as_chunks().0[self.column];
+        let word = self.by_lane[j];
+        word.xor(word.splat(u32::from_ne_bytes(shared)))
+    }
+}
