@@ -123,24 +123,24 @@ unsafe fn round<const J: usize>(v: [u32; 8], words: &Words) -> [u32; 8] {
     macro_rules! round {
         (gg: $($gg:literal),+; ff: $($ff:literal),+;) => {
             asm!(
-                "rorx {ss2:e}, {a:e}, 20",
                 "rorx {f19:e}, {f:e}, 13",
                 "add {h:e}, [{words} + {w}]",
-                "lea {b9:e}, [{ss2:r} + {e:r} + {t}]",
                 $($gg,)+
-                "rorx {b9:e}, {b9:e}, 25", // SS1
+                "rorx {ss2:e}, {a:e}, 20",
                 "add {h:e}, {f:e}",
+                "lea {b9:e}, [{ss2:r} + {e:r} + {t}]",
                 "add {d:e}, [{words} + {w} + 16]",
-                "add {h:e}, {b9:e}", // TT2
+                "rorx {b9:e}, {b9:e}, 25",
+                "add {h:e}, {b9:e}",
                 "xor {ss2:e}, {b9:e}",
                 "rorx {b9:e}, {b:e}, 23",
+                "rorx {f:e}, {h:e}, 23",
+                "xor {h:e}, {f:e}",
+                "rorx {f:e}, {f:e}, 24",
+                "xor {h:e}, {f:e}",
                 $($ff,)+
                 "add {d:e}, {b:e}",
-                "rorx {f:e}, {h:e}, 23",
-                "rorx {b:e}, {h:e}, 15",
-                "xor {h:e}, {f:e}",
-                "add {d:e}, {ss2:e}", // TT1
-                "xor {h:e}, {b:e}", // P0(TT2)
+                "add {d:e}, {ss2:e}",
                 a = in(reg) a,
                 b = inout(reg) b => _,
                 c = in(reg) c,
