@@ -3,10 +3,10 @@ use shangmi_sm3::Backend;
 use sm_kdf::{Error, HkdfSm3, Kdf, Sm3Kdf, derive, derive_with, pbkdf2_sm3};
 use testkit::{Case, SeededRng};
 
-/// Checks that `run` turns a buffer of the case's length into its output, for each of `cases`.
-fn check_vectors(keep: impl Fn(&Case) -> bool, run: impl Fn(&Case, &mut [u8]) -> bool) {
+/// Checks that `run` turns a buffer of the case's length into its output, for each case of `algorithm`.
+fn check_vectors(algorithm: &str, run: impl Fn(&Case, &mut [u8]) -> bool) {
     let mut cases = testkit::cases(include_str!("../vectors/kdf.json"));
-    cases.retain(keep);
+    cases.retain(|case| case.text("algorithm") == algorithm);
     assert!(!cases.is_empty());
     for case in cases {
         let mut out = vec![0xaa; case.number("length")];
@@ -15,22 +15,6 @@ fn check_vectors(keep: impl Fn(&Case) -> bool, run: impl Fn(&Case, &mut [u8]) ->
             assert_eq!(out, case.bytes("output"), "{}", case.id());
         }
     }
-}
-
-fn check_pbkdf2_vectors(slow: bool) {
-    check_vectors(
-        |case| case.text("algorithm") == "pbkdf2" && (case.number("iterations") > 1000) == slow,
-        |case, out| {
-            let iterations = case.number("iterations") as u32;
-            pbkdf2_sm3(
-                &case.bytes("password"),
-                &case.bytes("salt"),
-                iterations,
-                out,
-            )
-            .is_ok()
-        },
-    );
 }
 
 /// Checks outputs of the given lengths, for a random Z, on every back end.
@@ -49,40 +33,32 @@ fn check_lengths(z_length: usize, lengths: &[usize]) {
 
 #[test]
 fn the_kdf_matches_the_vectors() {
-    check_vectors(
-        |case| case.text("algorithm") == "kdf",
-        |case, out| {
-            let z = case.bytes("z");
-            let accepted = derive(&z, out).is_ok();
-            for backend in Backend::available() {
-                let mut again = vec![0; out.len()];
-                derive_with(backend, &z, &mut again).unwrap();
-                assert_eq!(again, out, "{} {backend:?}", case.id());
-            }
-            accepted
-        },
-    );
+    check_vectors("kdf", |case, out| {
+        let z = case.bytes("z");
+        let accepted = derive(&z, out).is_ok();
+        for backend in Backend::available() {
+            let mut again = vec![0; out.len()];
+            derive_with(backend, &z, &mut again).unwrap();
+            assert_eq!(again, out, "{} {backend:?}", case.id());
+        }
+        accepted
+    });
 }
 
 #[test]
 fn hkdf_matches_the_vectors() {
-    check_vectors(
-        |case| case.text("algorithm") == "hkdf",
-        |case, out| {
-            let hkdf = HkdfSm3::new(Some(&case.bytes("salt")), &case.bytes("ikm"));
-            hkdf.expand(&case.bytes("info"), out).is_ok()
-        },
-    );
+    check_vectors("hkdf", |case, out| {
+        let hkdf = HkdfSm3::new(Some(&case.bytes("salt")), &case.bytes("ikm"));
+        hkdf.expand(&case.bytes("info"), out).is_ok()
+    });
 }
 
 #[test]
 fn pbkdf2_matches_the_vectors() {
-    check_pbkdf2_vectors(false);
-}
-
-#[test]
-fn long_pbkdf2_runs_match_the_vectors() {
-    check_pbkdf2_vectors(true);
+    check_vectors("pbkdf2", |case, out| {
+        let (password, salt) = (case.bytes("password"), case.bytes("salt"));
+        pbkdf2_sm3(&password, &salt, case.number("iterations") as u32, out).is_ok()
+    });
 }
 
 #[test]
@@ -95,13 +71,15 @@ fn pbkdf2_refuses_zero_iterations() {
 #[test]
 fn every_length_of_z_works_in_each_kernel() {
     for z_length in 0..=130 {
-        check_lengths(z_length, &[1, 32 * 7, 32 * 31]);
+        check_lengths(z_length, &[1, 32 * 7, 32 * 65]);
     }
 }
 
 #[test]
 fn long_sweep_of_every_z_around_each_lane_width() {
-    let edges = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33];
+    let edges = [
+        1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 79, 80, 81,
+    ];
     let lengths = edges.map(|blocks| [32 * blocks - 1, 32 * blocks, 32 * blocks + 1]);
     for z_length in 0..=130 {
         check_lengths(z_length, lengths.as_flattened());
@@ -110,7 +88,10 @@ fn long_sweep_of_every_z_around_each_lane_width() {
 
 #[test]
 fn every_count_of_blocks_works_whole_and_ragged() {
-    let lengths: Vec<_> = (0..=35).flat_map(|n| [32 * n, 32 * n + 13]).collect();
+    let lengths: Vec<_> = (0..=18)
+        .chain(63..=81)
+        .flat_map(|n| [32 * n, 32 * n + 13])
+        .collect();
     check_lengths(64, &lengths);
 }
 

@@ -1,6 +1,8 @@
 //! The KDFs on every back end, against the vectors and the standard's definition.
 
 mod derive;
+#[path = "../../../sm3/tests/sm3/memory.rs"]
+mod memory;
 mod stream;
 
 use rustcrypto_sm3::{Digest, Sm3};

@@ -1,4 +1,7 @@
-use crate::oracle;
+use crate::{
+    memory::{assert_wiped, state_after},
+    oracle,
+};
 use proptest::{collection::vec, option, prelude::*};
 use shangmi_sm3::Backend;
 use sm_kdf::{
@@ -29,7 +32,7 @@ fn the_counter_carries_wherever_it_lies_in_the_block() {
     for z_length in [0, 1, 2, 3, 51, 52, 60, 61, 62, 63] {
         let z = SeededRng(1).bytes(z_length);
         for carry in [1u64 << 8, 1 << 16, 1 << 24, 1 << 31] {
-            check_at(&z, 32 * (carry - 21) + 5, 32 * 40 - 5);
+            check_at(&z, 32 * (carry - 21) + 5, 32 * 70 - 5);
             check_at(&z, 32 * (carry - 3), 32 * 4);
         }
     }
@@ -37,7 +40,7 @@ fn the_counter_carries_wherever_it_lies_in_the_block() {
 
 #[test]
 fn the_last_bytes_of_the_stream_are_right() {
-    for length in [1, 32, 33, 32 * 3, 32 * 16, 32 * 17, 32 * 50 + 1] {
+    for length in [1, 32, 33, 32 * 3, 32 * 16, 32 * 17, 32 * 90 + 1] {
         check_at(b"z", LIMIT - length as u64, length);
     }
 }
@@ -69,6 +72,20 @@ fn a_seek_outside_the_stream_is_refused_and_changes_nothing() {
     assert_eq!(stream.current_pos::<u64>(), LIMIT);
 }
 
+#[test]
+fn a_dropped_stream_leaves_no_state_input_or_output() {
+    let z = SeededRng(2).bytes(64 + 56);
+    let mut stream = KeyStream::new(&z);
+    stream.apply_keystream(&mut [0; 255]);
+    assert_wiped(stream, &[&state_after(&z), &z[64..], &oracle(&z, 0, 256)]);
+}
+
+#[test]
+fn a_stream_s_debug_shows_no_state() {
+    let stream: &(dyn std::fmt::Debug + Send + Sync) = &KeyStream::new(b"z");
+    assert_eq!(format!("{stream:#?}"), "KeyStream { .. }");
+}
+
 proptest! {
     #![proptest_config(testkit::proptest_config(24))]
 
@@ -76,7 +93,7 @@ proptest! {
     fn any_reads_and_seeks_follow_the_definition(
         z in vec(any::<u8>(), 0..131),
         steps in vec(
-            (option::weighted(0.2, 0..LIMIT / 2), prop_oneof![0..70usize, 0..1200usize]),
+            (option::weighted(0.2, 0..LIMIT / 2), prop_oneof![0..70usize, 0..3000usize]),
             1..8,
         ),
     ) {

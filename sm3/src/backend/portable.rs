@@ -3,6 +3,7 @@
 use super::Kernels;
 use crate::{
     Block,
+    internal::wipe,
     rounds::{self, Word},
 };
 
@@ -25,6 +26,7 @@ pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
         w[..16].copy_from_slice(&rounds::to_words::<16>(block));
         rounds::compress::<u32, UNROLL>(state, &mut w);
     }
+    wipe(&mut w);
 }
 
 impl Word for u32 {

@@ -10,7 +10,7 @@
 //! The first term is expanded once. The second is the same in every lane, so one expansion, with
 //! a batch in each lane, gives it for `N` batches.
 
-use super::{Digests, Lanes};
+use super::{Digests, Lanes, wipe};
 use crate::{
     counter::{CounterHash, xor},
     rounds::{self, Schedule},
@@ -82,8 +82,7 @@ fn xor_batches<V: Lanes<N>, const N: usize, const BLOCKS: usize>(
         (out, skip, batch) = (later, 0, batch + 1);
     }
     // Only this term depends on Z.
-    by_lane.as_flattened_mut().fill(zero);
-    zeroize::optimization_barrier(&by_lane);
+    wipe(zero, by_lane.as_flattened_mut());
 }
 
 /// XORs one counter into each lane of `blocks`, at byte `offset`, and expands them.

@@ -46,6 +46,13 @@ fn load<V: Lanes<N>, const N: usize, const BYTES: usize>(
     }
 }
 
+/// Clears an expanded message off the stack.
+#[inline(always)]
+fn wipe<V: Copy>(zero: V, vectors: &mut [V]) {
+    vectors.fill(zero);
+    zeroize::optimization_barrier(vectors);
+}
+
 /// The states of all lanes, as digests.
 struct Digests<V, const N: usize>([[V; 4]; 2]);
 
@@ -95,6 +102,7 @@ pub(crate) fn compress<V: Lanes<N>, const N: usize>(
         load(&mut w, blocks);
         rounds::compress::<V, false>(&mut state, &mut w);
     }
+    wipe(zero, &mut w);
     let digests = Digests::new(state);
     for (lane, state) in states.iter_mut().enumerate() {
         *state = digests.get(lane);

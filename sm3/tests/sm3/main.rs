@@ -2,6 +2,7 @@
 
 mod backends;
 mod many;
+mod memory;
 mod secrets;
 mod vectors;
 

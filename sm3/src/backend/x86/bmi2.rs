@@ -50,6 +50,8 @@ pub(super) unsafe fn compress<const VL: bool>(state: &mut [u32; 8], blocks: &[Bl
             state[i] = v[i];
         }
     }
+    words.0.fill(MaybeUninit::zeroed());
+    zeroize::optimization_barrier(&words);
 }
 
 /// Row i holds the triples from 3i of W and of W′.
@@ -111,7 +113,7 @@ impl<const VL: bool> Schedule<VL> {
 }
 
 /// Round `J`. It is in assembly for its order, which keeps the chain through E short, and because
-/// it needs no `mov`: B and F are rotated into new registers and then consumed.
+/// it needs no `mov`: B and F are rotated into new registers, and their old ones then hold FF and GG.
 ///
 /// # Safety
 ///
@@ -130,17 +132,17 @@ unsafe fn round<const J: usize>(v: [u32; 8], words: &Words) -> [u32; 8] {
                 "add {h:e}, {f:e}",
                 "lea {b9:e}, [{ss2:r} + {e:r} + {t}]",
                 "add {d:e}, [{words} + {w} + 16]",
-                "rorx {b9:e}, {b9:e}, 25",
-                "add {h:e}, {b9:e}",
+                "rorx {b9:e}, {b9:e}, 25", // SS1
+                "add {h:e}, {b9:e}", // TT2
                 "xor {ss2:e}, {b9:e}",
                 "rorx {b9:e}, {b:e}, 23",
                 "rorx {f:e}, {h:e}, 23",
                 "xor {h:e}, {f:e}",
                 "rorx {f:e}, {f:e}, 24",
-                "xor {h:e}, {f:e}",
+                "xor {h:e}, {f:e}", // P0(TT2)
                 $($ff,)+
                 "add {d:e}, {b:e}",
-                "add {d:e}, {ss2:e}",
+                "add {d:e}, {ss2:e}", // TT1
                 a = in(reg) a,
                 b = inout(reg) b => _,
                 c = in(reg) c,
