@@ -6,19 +6,35 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[cfg(feature = "dsa")]
+pub mod dsa;
+#[cfg(feature = "ecdh")]
+pub mod ecdh;
+#[cfg(feature = "exchange")]
+pub mod exchange;
+#[cfg(feature = "pke")]
+pub mod pke;
+
 #[cfg(feature = "arithmetic")]
 mod arithmetic;
+#[cfg(any(feature = "dsa", feature = "pke"))]
+mod asn1;
 #[cfg(feature = "arithmetic")]
 #[allow(unsafe_code)]
 mod backend;
 #[cfg(feature = "arithmetic")]
 #[doc(hidden)]
 pub mod internal;
+#[cfg(feature = "arithmetic")]
+mod secret;
+#[cfg(any(feature = "dsa", feature = "exchange"))]
+mod za;
 
 #[cfg(feature = "arithmetic")]
 pub use {
     arithmetic::{AffinePoint, ProjectivePoint, Scalar},
     backend::Backend,
+    secret::generate_secret_key,
 };
 
 #[cfg(feature = "pkcs8")]

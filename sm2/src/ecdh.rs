@@ -1,0 +1,53 @@
+//! Plain Diffie-Hellman on the SM2 curve, as TLS uses it (RFC 8998).
+//!
+//! The shared secret is the x coordinate of the product, and must go through a KDF before it is
+//! used as a key. Nothing here tells you who the peer is: for that, sign the public keys, or use
+//! the `exchange` module.
+//!
+//! ```
+//! use shangmi_sm2::{ecdh::EphemeralSecret, elliptic_curve::Generate};
+//!
+//! let (alice, bob) = (EphemeralSecret::generate(), EphemeralSecret::generate());
+//! let at_alice = alice.diffie_hellman(&bob.public_key());
+//! let at_bob = bob.diffie_hellman(&alice.public_key());
+//! assert_eq!(at_alice.raw_secret_bytes(), at_bob.raw_secret_bytes());
+//!
+//! let mut key = [0; 16];
+//! let hkdf = at_alice.extract::<shangmi_sm3::Sm3>(None);
+//! hkdf.expand(b"session key", &mut key).expect("16 bytes are not too many");
+//! ```
+//!
+//! These are `elliptic-curve`'s types, whose generator needs a sound source: it never returns if
+//! the source is stuck out of range. [`generate_secret_key`](crate::generate_secret_key) gives an
+//! error instead, and its key works with [`diffie_hellman`].
+
+use crate::{AffinePoint, Backend, NonZeroScalar, Sm2};
+use core::borrow::Borrow;
+use elliptic_curve::{point::AffineCoordinates, zeroize::Zeroizing};
+
+/// A secret for one exchange. It cannot be serialized, and is wiped on drop.
+pub type EphemeralSecret = elliptic_curve::ecdh::EphemeralSecret<Sm2>;
+
+/// The x coordinate that both sides arrive at. It is wiped on drop.
+pub type SharedSecret = elliptic_curve::ecdh::SharedSecret<Sm2>;
+
+/// The secret shared by the owners of `secret_key` and `public_key`.
+///
+/// Take the point from a [`PublicKey`](crate::PublicKey), whose parsers refuse the identity.
+pub fn diffie_hellman(
+    secret_key: impl Borrow<NonZeroScalar>,
+    public_key: impl Borrow<AffinePoint>,
+) -> SharedSecret {
+    diffie_hellman_with(Backend::detect(), secret_key.borrow(), public_key.borrow())
+}
+
+/// [`diffie_hellman`] on a chosen back end. For tests; outside the API.
+#[doc(hidden)]
+pub fn diffie_hellman_with(
+    backend: Backend,
+    secret_key: &NonZeroScalar,
+    public_key: &AffinePoint,
+) -> SharedSecret {
+    let product = Zeroizing::new(backend.mul(&(*public_key).into(), secret_key));
+    Zeroizing::new(backend.to_affine(&product)).x().into()
+}

@@ -1,0 +1,192 @@
+//! The algorithm itself (GB/T 32918.4 §6.1 and §7.1), for every format and for streams.
+
+use super::{
+    Error,
+    kdf::{Kdf, xor},
+};
+use crate::{
+    AffinePoint, Backend, NonZeroScalar,
+    secret::{self, MAX_DRAWS, reveal},
+};
+use elliptic_curve::{
+    point::AffineCoordinates,
+    rand_core::TryCryptoRng,
+    subtle::{Choice, ConstantTimeEq},
+    zeroize::{Zeroize, Zeroizing},
+};
+use shangmi_sm3::{Digest, digest::Output};
+
+/// How much of t the all-zero check reads. To look further could change the verdict only if a
+/// hash began with 256 zero bits.
+pub(super) const HEAD_LEN: usize = 32;
+
+/// Long messages are copied, masked and hashed in pieces that stay in the L1 cache meanwhile.
+const CHUNK_LEN: usize = 8192;
+
+/// One message under the shared point (x2, y2).
+pub(super) struct Session<K: Kdf> {
+    /// The start of t.
+    head: Zeroizing<[u8; HEAD_LEN]>,
+    /// The rest of t.
+    kdf: K,
+    /// Hash(x2 ‖ M), so far.
+    hash: K::Hash,
+    y2: Zeroizing<[u8; 32]>,
+    /// The length of M, so far.
+    len: u64,
+}
+
+/// x2 ‖ y2 for (x2, y2) = `[scalar]point`, which in a group of prime order is the identity only
+/// if `point` is.
+pub(super) fn shared_point(
+    backend: Backend,
+    point: &AffinePoint,
+    scalar: &NonZeroScalar,
+) -> Zeroizing<[u8; 64]> {
+    let product = Zeroizing::new(backend.mul(&(*point).into(), scalar));
+    let product = Zeroizing::new(backend.to_affine(&product));
+    Zeroizing::new(product.x().concat(product.y()).0)
+}
+
+impl<K: Kdf> Session<K> {
+    pub(super) fn new(z: &[u8; 64]) -> Self {
+        let mut session = Self {
+            head: Zeroizing::default(),
+            kdf: K::new(z),
+            hash: K::Hash::new_with_prefix(&z[..32]),
+            y2: Zeroizing::default(),
+            len: 0,
+        };
+        session.kdf.apply(&mut *session.head);
+        session.y2.copy_from_slice(&z[32..]);
+        session
+    }
+
+    /// A1 to A5: gives C1 and the session for a message of `len` bytes, or for a stream that has
+    /// reached `len` ≥ [`HEAD_LEN`].
+    pub(super) fn start<R: TryCryptoRng + ?Sized>(
+        backend: Backend,
+        rng: &mut R,
+        recipient: &AffinePoint,
+        len: u64,
+    ) -> Result<(AffinePoint, Self), Error> {
+        Self::check_len(len)?;
+        if recipient.is_identity().into() {
+            return Err(Error::InvalidKey);
+        }
+        for _ in 0..MAX_DRAWS {
+            let k = secret::draw_ephemeral(rng).ok_or(Error::Rng)?;
+            let session = Self::new(&shared_point(backend, recipient, &k));
+            // Public: a rejected k is never used, and that t is not all zero is known anyway.
+            if !reveal(session.key_stream_is_zero(len)) {
+                return Ok((secret::public_point(backend, &k), session));
+            }
+        }
+        Err(Error::Rng)
+    }
+
+    /// Refuses a whole message of `len` bytes if SM2 cannot encrypt it.
+    pub(super) fn check_len(len: u64) -> Result<(), Error> {
+        match len {
+            0 => Err(Error::EmptyMessage),
+            _ if len > K::max_len() => Err(Error::MessageTooLong),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses `more` bytes if t would run out.
+    pub(super) fn check_room(&self, more: usize) -> Result<(), Error> {
+        let fits = more as u64 <= K::max_len() - self.len;
+        fits.then_some(()).ok_or(Error::MessageTooLong)
+    }
+
+    /// A6, and the middle of A7. `c2` is as long as `msg`, and there is room for it.
+    pub(super) fn encrypt(&mut self, msg: &[u8], c2: &mut [u8]) {
+        for (msg, c2) in msg.chunks(CHUNK_LEN).zip(c2.chunks_mut(CHUNK_LEN)) {
+            self.mask(msg, c2);
+            Digest::update(&mut self.hash, msg);
+        }
+    }
+
+    /// B5, and the middle of B6. `msg` is as long as `c2`, and there is room for it.
+    pub(super) fn decrypt(&mut self, c2: &[u8], msg: &mut [u8]) {
+        for (c2, msg) in c2.chunks(CHUNK_LEN).zip(msg.chunks_mut(CHUNK_LEN)) {
+            self.mask(c2, msg);
+            Digest::update(&mut self.hash, msg);
+        }
+    }
+
+    /// The end of A7: C3 = Hash(x2 ‖ M ‖ y2).
+    /// It ends the session, but borrows it, since a move would leave a copy that is not wiped.
+    pub(super) fn c3(&mut self) -> Output<K::Hash> {
+        Digest::update(&mut self.hash, &self.y2[..]);
+        self.hash.finalize_reset()
+    }
+
+    /// The checks of B4 and B6, as one verdict. An empty t counts as all zero.
+    pub(super) fn verify(&mut self, c3: &[u8]) -> Result<(), Error> {
+        let is_zero = self.key_stream_is_zero(self.len);
+        let mut u = self.c3();
+        let valid = u.as_slice().ct_eq(c3) & !is_zero;
+        u.as_mut_slice().zeroize();
+        // Public: the caller learns whether decryption worked.
+        reveal(valid).then_some(()).ok_or(Error::Decryption)
+    }
+
+    /// B4 to B7 for a whole message. On failure, `out` holds no plaintext.
+    pub(super) fn open<'o>(
+        z: &[u8; 64],
+        c2: &[u8],
+        c3: &[u8],
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], Error> {
+        let msg = out.get_mut(..c2.len()).ok_or(Error::BufferTooSmall)?;
+        let mut session = Self::new(z);
+        session.check_room(c2.len())?;
+        session.decrypt(c2, msg);
+        session.verify(c3).inspect_err(|_| msg.zeroize())?;
+        Ok(msg)
+    }
+
+    fn mask(&mut self, input: &[u8], output: &mut [u8]) {
+        output.copy_from_slice(input);
+        let masked = xor(output, &self.head[head_part(self.len)..]);
+        self.kdf.apply(&mut output[masked..]);
+        self.len += input.len() as u64;
+    }
+
+    fn key_stream_is_zero(&self, len: u64) -> Choice {
+        let bits = self.head[..head_part(len)].iter().fold(0, |or, t| or | t);
+        bits.ct_eq(&0)
+    }
+}
+
+/// How many of the first `len` bytes of t lie in the head.
+fn head_part(len: u64) -> usize {
+    len.min(HEAD_LEN as u64) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sm_kdf::{KeyStream, cipher::StreamCipherSeek};
+
+    #[test]
+    fn the_last_byte_of_the_key_stream_is_usable_and_no_more() {
+        let limit = 32 * ((1 << 32) - 1);
+        assert_eq!(Session::<KeyStream>::check_len(limit), Ok(()));
+        let refusal = Err(Error::MessageTooLong);
+        assert_eq!(Session::<KeyStream>::check_len(limit + 1), refusal);
+
+        let (z, mut tail) = ([7; 64], [0; 32]);
+        let mut session = Session::<KeyStream>::new(&z);
+        session.len = limit - 32;
+        session.kdf.seek(limit - 32);
+        assert_eq!(session.check_room(33), refusal);
+        assert_eq!(session.check_room(32), Ok(()));
+        session.encrypt(&[0; 32], &mut tail);
+        let last_block = rustcrypto_sm3::Sm3::new_with_prefix(z).chain_update([0xff; 4]);
+        assert_eq!(tail, last_block.finalize().0);
+        assert_eq!(session.check_room(1), refusal);
+    }
+}
