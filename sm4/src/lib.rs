@@ -1,1 +1,30 @@
-//! The `shangmi-sm4` crate.
+#![no_std]
+#![doc = include_str!("../README.md")]
+
+#[macro_use]
+mod macros;
+
+#[allow(unsafe_code)]
+mod backend;
+
+mod authenticated;
+mod block;
+mod cbc;
+mod ccm;
+mod ctr;
+mod ecb;
+mod gcm;
+mod padding;
+mod xts;
+
+pub use aead;
+pub use cipher;
+
+pub use backend::Backend;
+pub use block::Sm4;
+pub use cbc::{Sm4CbcDec, Sm4CbcEnc};
+pub use ccm::{Ccm, Sm4Ccm};
+pub use ctr::Sm4Ctr;
+pub use ecb::{Sm4EcbDec, Sm4EcbEnc};
+pub use gcm::{Gcm, Sm4Gcm};
+pub use xts::{Sm4Xts, Sm4XtsGb, XtsError};

@@ -1,0 +1,26 @@
+//! Carry-less multiplication through PMULL.
+
+use super::vectors::Neon;
+use crate::backend::simd::ghash::Clmul;
+use core::arch::aarch64::*;
+
+extension!(
+    /// PMULL, which Rust counts as part of the `aes` feature.
+    Pmull, "aes"
+);
+
+impl Clmul for Pmull<Neon> {
+    intrinsics! {
+        fn low(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
+            let (a, b) = (vreinterpretq_p64_u8(a), vreinterpretq_p64_u8(b));
+            vreinterpretq_u8_p128(vmull_p64(vgetq_lane_p64::<0>(a), vgetq_lane_p64::<0>(b)))
+        }
+        fn high(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
+            vreinterpretq_u8_p128(vmull_high_p64(vreinterpretq_p64_u8(a), vreinterpretq_p64_u8(b)))
+        }
+        fn cross(self, a: uint8x16_t, b: uint8x16_t) -> [uint8x16_t; 2] {
+            let swapped = vextq_u8::<8>(b, b);
+            [self.low(a, swapped), self.high(a, swapped)]
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What a back end consists of, and the macro that assembles one from its parts.
+
+use super::{BitOrder, Block, Blocks, GhashKey, RoundKeys};
+
+/// A back end's entry points. Each does what the `Backend` method of its name says, and is sound
+/// for any arguments once `detected` has returned true.
+pub(super) struct Kernels {
+    pub(super) name: &'static str,
+    pub(super) detected: fn() -> bool,
+    pub(super) expand_key: unsafe fn(&Block, &mut RoundKeys),
+    pub(super) chain: unsafe fn(&RoundKeys, &mut Block, Blocks<'_, '_>),
+    /// The most blocks that each of `batches` takes, in descending order.
+    pub(super) widths: &'static [usize],
+    pub(super) batches: &'static [Batch],
+    pub(super) xor: unsafe fn(&[Block], Blocks<'_, '_>),
+    pub(super) counters: unsafe fn(u128, &mut [Block]),
+    pub(super) extend_tweaks: unsafe fn(BitOrder, &mut [Block]),
+    pub(super) ghash_key: unsafe fn(&Block, &mut GhashKey),
+    pub(super) ghash: unsafe fn(&GhashKey, &mut Block, &[Block]),
+}
+
+pub(super) struct Batch {
+    /// The fewest blocks for which this batch, padded, beats the narrower ones.
+    pub(super) from: usize,
+    pub(super) run: unsafe fn(&RoundKeys, Blocks<'_, '_>),
+}
+
+/// The work in which each step waits for the one before.
+pub(super) trait Serial {
+    fn expand_key(self, key: &Block, keys: &mut RoundKeys);
+    fn chain(self, keys: &RoundKeys, state: &mut Block, blocks: Blocks<'_, '_>);
+}
+
+/// The rounds on independent blocks.
+pub(super) trait Parallel: Sized {
+    /// The blocks in one group.
+    const GROUP: usize;
+
+    /// Runs the rounds on at most `N` groups, interleaved.
+    fn crypt<const N: usize>(self, keys: &RoundKeys, blocks: Blocks<'_, '_>);
+
+    /// `crypt`, with a check of the width that the back end states.
+    #[inline(always)]
+    fn batch<const N: usize, const WIDTH: usize>(self, keys: &RoundKeys, blocks: Blocks<'_, '_>) {
+        const { assert!(N * Self::GROUP == WIDTH) };
+        self.crypt::<N>(keys, blocks);
+    }
+}
+
+/// What the modes do around the cipher.
+pub(super) trait Glue {
+    fn xor_blocks(self, pad: &[Block], blocks: Blocks<'_, '_>);
+    fn counters(self, first: u128, blocks: &mut [Block]);
+    fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]);
+}
+
+pub(super) trait Ghash {
+    fn prepare(self, h: &Block, key: &mut GhashKey);
+    fn absorb(self, key: &GhashKey, state: &mut Block, blocks: &[Block]);
+}
+
+/// Defines a module's entry points and its `KERNELS`.
+///
+/// The one list of features is both detected and enabled. The parts are expressions that are
+/// evaluated inside the entry points, so a token that needs any other feature does not compile.
+macro_rules! back_end {
+    (
+        name: $name:literal,
+        features: $features:tt,
+        serial: $serial:expr,
+        glue: $glue:expr,
+        ghash: $ghash:expr,
+        batches: [$($batch:ident: $width:tt from $from:tt => $groups:tt x $parallel:expr,)+],
+    ) => {
+        pub(in crate::backend) use table::KERNELS;
+        use crate::backend::{
+            BitOrder, Block, Blocks, GhashKey, RoundKeys,
+            kernels::{Ghash, Glue, Parallel, Serial},
+        };
+
+        const WIDTHS: &[usize] = &[$($width),+];
+
+        mod table {
+            use crate::backend::kernels::{Batch, Kernels};
+
+            back_end!(@detect $features);
+
+            pub(in crate::backend) static KERNELS: Kernels = Kernels {
+                name: $name,
+                detected,
+                expand_key: super::expand_key,
+                chain: super::chain,
+                widths: super::WIDTHS,
+                batches: &[$(Batch { from: $from, run: super::$batch }),+],
+                xor: super::xor,
+                counters: super::counters,
+                extend_tweaks: super::extend_tweaks,
+                ghash_key: super::ghash_key,
+                ghash: super::ghash,
+            };
+        }
+
+        back_end! { @enable $features
+            fn expand_key(key: &Block, keys: &mut RoundKeys) {
+                Serial::expand_key($serial, key, keys);
+            }
+            fn chain(keys: &RoundKeys, state: &mut Block, blocks: Blocks<'_, '_>) {
+                Serial::chain($serial, keys, state, blocks);
+            }
+            $(fn $batch(keys: &RoundKeys, blocks: Blocks<'_, '_>) {
+                Parallel::batch::<$groups, $width>($parallel, keys, blocks);
+            })+
+            fn xor(pad: &[Block], blocks: Blocks<'_, '_>) {
+                Glue::xor_blocks($glue, pad, blocks);
+            }
+            fn counters(first: u128, blocks: &mut [Block]) {
+                Glue::counters($glue, first, blocks);
+            }
+            fn extend_tweaks(order: BitOrder, tweaks: &mut [Block]) {
+                Glue::extend_tweaks($glue, order, tweaks);
+            }
+            fn ghash_key(h: &Block, key: &mut GhashKey) {
+                Ghash::prepare($ghash, h, key);
+            }
+            fn ghash(key: &GhashKey, state: &mut Block, blocks: &[Block]) {
+                Ghash::absorb($ghash, key, state, blocks);
+            }
+        }
+    };
+    (@detect []) => {
+        fn detected() -> bool {
+            true
+        }
+    };
+    (@detect [$($feature:tt),+]) => {
+        cpufeatures::new!(cpu, $($feature),+);
+        use cpu::get as detected;
+    };
+    (@enable $features:tt $($function:item)+) => {
+        $(back_end!(@one $features $function);)+
+    };
+    (@one [$($feature:tt),*] $function:item) => {
+        $(#[target_feature(enable = $feature)])*
+        #[inline(never)]
+        $function
+    };
+}

@@ -1,0 +1,221 @@
+//! The back ends, and the only `unsafe` code of the crate.
+//!
+//! A back end is a table of [`Kernels`]. Each kernel is a `#[target_feature]` function into which
+//! generic code is inlined; that code reaches the instructions through tokens, which only a
+//! function with the right features can make. `docs/backends-sm4.md` explains the mathematics.
+
+#[macro_use]
+mod kernels;
+
+mod algebra;
+mod portable;
+mod rounds;
+mod secret;
+
+#[cfg(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    ),
+))]
+#[macro_use]
+mod simd;
+
+#[cfg(all(
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+))]
+mod aarch64;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86_64;
+
+use cipher::{InOutBuf, consts::U16};
+use core::fmt;
+use kernels::Kernels;
+
+pub(crate) use secret::{Scratch, declassify, wipe};
+
+pub(crate) type Block = cipher::Array<u8, U16>;
+pub(crate) type Blocks<'inp, 'out> = InOutBuf<'inp, 'out, Block>;
+
+/// A round key as a little-endian word, in the basis of the back end that made it.
+type RoundKey = [u8; 4];
+pub(crate) type RoundKeys = [RoundKey; 32];
+
+/// Whether the target has wide batches to feed, and stack to spare for them.
+const WIDE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+
+/// The blocks that a mode handles at a time: a multiple of every back end's widest batch.
+pub(crate) const CHUNK: usize = if WIDE { 128 } else { 16 };
+
+/// How many XTS tweaks [`Backend::extend_tweaks`] starts from.
+pub(crate) const SEED_TWEAKS: usize = 8;
+
+/// The blocks that GHASH takes per reduction.
+pub(crate) const GHASH_POWERS: usize = if WIDE { 32 } else { 1 };
+
+/// GHASH's key, in the form of the back end that made it.
+pub(crate) type GhashKey = [Block; GHASH_POWERS];
+
+/// This target's SIMD back ends, best first.
+const SIMD: &[&[&Kernels]] = &[
+    #[cfg(all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    ))]
+    aarch64::BACK_ENDS,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    x86_64::BACK_ENDS,
+];
+
+/// An implementation of SM4 that this CPU can run.
+///
+/// Only detection makes one, so holding it proves that the CPU has its instructions. All back
+/// ends give the same bytes, and all are constant-time.
+///
+/// ```
+/// use shangmi_sm4::{Backend, Sm4};
+///
+/// for backend in Backend::available() {
+///     let cipher = Sm4::with_backend(&[7; 16].into(), backend);
+///     println!("{cipher:?} runs on {}", backend.name());
+/// }
+/// ```
+#[derive(Clone, Copy)]
+pub struct Backend(&'static Kernels);
+
+impl Backend {
+    /// The fastest back end for this CPU.
+    pub fn detect() -> Self {
+        Self::available().next().unwrap_or(Self(&portable::KERNELS))
+    }
+
+    /// Every back end that this CPU can run, best first. The last is always `portable`.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let simd = SIMD.iter().copied().flatten().copied();
+        let detected = simd.filter(|kernels| (kernels.detected)());
+        detected.chain([&portable::KERNELS]).map(Self)
+    }
+
+    /// A short lower-case name, such as `aesni-avx2`.
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The sizes of the back end's batches in blocks, widest first. For benchmarks and tests:
+    /// this is outside the API.
+    #[doc(hidden)]
+    pub fn batch_widths(self) -> &'static [usize] {
+        self.0.widths
+    }
+
+    /// Writes the round keys for encryption.
+    pub(crate) fn expand_key(self, key: &Block, keys: &mut RoundKeys) {
+        // SAFETY: `self` proves the kernels' features, which is all that they require.
+        unsafe { (self.0.expand_key)(key, keys) }
+    }
+
+    /// Runs the rounds on each block, stepping down through the batch widths.
+    pub(crate) fn crypt(self, keys: &RoundKeys, mut blocks: Blocks<'_, '_>) {
+        for (&width, batch) in self.0.widths.iter().zip(self.0.batches) {
+            while blocks.len() >= batch.from {
+                let count = blocks.len().min(width);
+                let (head, rest) = blocks.split_at(count);
+                // SAFETY: as in `expand_key`.
+                unsafe { (batch.run)(keys, head) };
+                blocks = rest;
+            }
+        }
+        for block in blocks {
+            self.crypt_one(keys, block);
+        }
+    }
+
+    /// Runs the rounds on one block.
+    pub(crate) fn crypt_one(self, keys: &RoundKeys, mut block: cipher::InOut<'_, '_, Block>) {
+        let mut state = Block::default();
+        self.chain(keys, &mut state, Blocks::from_mut(&mut block.clone_in()));
+        *block.get_out() = state;
+    }
+
+    /// CBC encryption: XORs each block into `state`, runs the rounds on that, and writes it out.
+    pub(crate) fn chain(self, keys: &RoundKeys, state: &mut Block, blocks: Blocks<'_, '_>) {
+        // SAFETY: as in `expand_key`.
+        unsafe { (self.0.chain)(keys, state, blocks) }
+    }
+
+    /// XORs `pad`, which is at least as long, into `blocks`.
+    pub(crate) fn xor(self, pad: &[Block], blocks: Blocks<'_, '_>) {
+        // SAFETY: as in `expand_key`.
+        unsafe { (self.0.xor)(pad, blocks) }
+    }
+
+    /// Writes big-endian counters from `first` on. Only their low 32 bits count up.
+    pub(crate) fn counters(self, first: u128, blocks: &mut [Block]) {
+        // SAFETY: as in `expand_key`.
+        unsafe { (self.0.counters)(first, blocks) }
+    }
+
+    /// Continues the run of XTS tweaks that fills the first [`SEED_TWEAKS`] of `tweaks`.
+    pub(crate) fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]) {
+        // SAFETY: as in `expand_key`.
+        unsafe { (self.0.extend_tweaks)(order, tweaks) }
+    }
+
+    /// Prepares GHASH's key from H.
+    pub(crate) fn ghash_key(self, h: &Block, key: &mut GhashKey) {
+        // SAFETY: as in `expand_key`.
+        unsafe { (self.0.ghash_key)(h, key) }
+    }
+
+    /// Absorbs `blocks` into the GHASH value `state`.
+    pub(crate) fn ghash(self, key: &GhashKey, state: &mut Block, blocks: &[Block]) {
+        // SAFETY: as in `expand_key`.
+        unsafe { (self.0.ghash)(key, state, blocks) }
+    }
+}
+
+impl PartialEq for Backend {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Backend {}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Backend").field(&self.name()).finish()
+    }
+}
+
+/// Where each byte of an XTS tweak keeps its lowest power of x.
+#[derive(Clone, Copy)]
+pub(crate) enum BitOrder {
+    /// In its least significant bit, as in IEEE 1619.
+    Ieee,
+    /// In its most significant bit, as in GB/T 17964.
+    Gb,
+}
+
+impl BitOrder {
+    /// Multiplies by x modulo x¹²⁸ + x⁷ + x² + x + 1.
+    #[inline]
+    pub(crate) fn double(self, tweak: &Block) -> Block {
+        match self {
+            Self::Ieee => {
+                let t = u128::from_le_bytes(tweak.0);
+                ((t << 1) ^ (secret::mask(t >> 127) & 0x87)).to_le_bytes()
+            }
+            Self::Gb => {
+                let t = u128::from_be_bytes(tweak.0);
+                ((t >> 1) ^ (secret::mask(t & 1) & (0xe1 << 120))).to_be_bytes()
+            }
+        }
+        .into()
+    }
+}

@@ -1,0 +1,100 @@
+//! GHASH by carry-less multiplication, with one reduction for up to [`GHASH_POWERS`] blocks.
+//!
+//! With its bytes reversed, GHASH is POLYVAL under the key H·x (RFC 8452, appendix A), whose
+//! product a·b·x⁻¹²⁸ needs no reflection of bits.
+
+use super::{Extension, REVERSE, Simd, Vector};
+use crate::backend::{Block, GHASH_POWERS, GhashKey, kernels::Ghash, rounds::skip, secret::mask};
+use core::slice::{from_mut, from_ref};
+
+/// Carry-less products of the 64-bit halves of each lane.
+pub(in crate::backend) trait Clmul: Extension {
+    fn low(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
+    fn high(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
+    /// The low half of each times the high half of the other.
+    fn cross(self, a: Vector<Self>, b: Vector<Self>) -> [Vector<Self>; 2];
+}
+
+/// POLYVAL's modulus x¹²⁸ + x¹²⁷ + x¹²⁶ + x¹²¹ + 1, less its leading term.
+const MODULUS: u128 = (0xc2 << 120) | 1;
+
+const SWAP_HALVES: [u8; 16] = [8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7];
+
+/// A sum of unreduced products: the coefficients of 1, x⁶⁴ and x¹²⁸.
+type Wide<C> = [Vector<C>; 3];
+
+#[inline(always)]
+fn add_product<C: Clmul>(c: C, sum: Wide<C>, a: Vector<C>, b: Vector<C>) -> Wide<C> {
+    let s = c.simd();
+    let [one, other] = c.cross(a, b);
+    // Unpinned, the optimizer would hold all the products and add them last, through the stack.
+    [
+        s.pin(s.xor(sum[0], c.low(a, b))),
+        s.pin(s.xor3(sum[1], one, other)),
+        s.pin(s.xor(sum[2], c.high(a, b))),
+    ]
+}
+
+/// Montgomery reduction, 64 bits at a time.
+#[inline(always)]
+fn reduce<C: Clmul>(c: C, [low, middle, high]: Wide<C>) -> Vector<C> {
+    let s = c.simd();
+    let modulus = s.splat128(&const { (MODULUS >> 64).to_le_bytes() });
+    let middle = s.xor3(middle, s.shuffle(low, &SWAP_HALVES), c.low(low, modulus));
+    s.xor3(
+        high,
+        s.shuffle(middle, &SWAP_HALVES),
+        c.low(middle, modulus),
+    )
+}
+
+/// Absorbs from 1 to [`GHASH_POWERS`] blocks into the first lane of `state`.
+#[inline(always)]
+fn absorb_run<C: Clmul>(c: C, key: &GhashKey, state: Vector<C>, blocks: &[Block]) -> Vector<C> {
+    let s = c.simd();
+    let powers = skip(key, GHASH_POWERS - blocks.len());
+    let mut sum = [s.splat8(0); 3];
+    for i in 1..blocks.len().div_ceil(C::Simd::LANES) {
+        let start = i * C::Simd::LANES;
+        let data = s.shuffle(s.load(skip(blocks, start)), &REVERSE);
+        sum = add_product(c, sum, data, s.load(skip(powers, start)));
+    }
+    // Only the first vector waits for the state, so it goes last.
+    let first = s.xor(state, s.shuffle(s.load(blocks), &REVERSE));
+    s.fold(reduce(c, add_product(c, sum, first, s.load(powers))))
+}
+
+impl<C: Clmul> Ghash for C {
+    /// The key is the powers of H·x, highest first.
+    #[inline(always)]
+    fn prepare(self, h: &Block, key: &mut GhashKey) {
+        let s = self.simd();
+        let h = u128::from_be_bytes(h.0);
+        key[GHASH_POWERS - 1].0 = ((h << 1) ^ (mask(h >> 127) & MODULUS)).to_le_bytes();
+        let mut known = 1;
+        while known < GHASH_POWERS {
+            let (higher, lower) = key[GHASH_POWERS - 2 * known..].split_at_mut(known);
+            let factor = s.splat128(&lower[0].0);
+            for (i, output) in higher.chunks_mut(C::Simd::LANES).enumerate() {
+                let powers = s.load(skip(lower, i * C::Simd::LANES));
+                let product = add_product(self, [s.splat8(0); 3], powers, factor);
+                s.store(reduce(self, product), output);
+            }
+            known *= 2;
+        }
+    }
+
+    #[inline(always)]
+    fn absorb(self, key: &GhashKey, state: &mut Block, blocks: &[Block]) {
+        let s = self.simd();
+        let mut value = s.shuffle(s.load(from_ref(state)), &REVERSE);
+        let (runs, rest) = blocks.as_chunks::<GHASH_POWERS>();
+        for run in runs {
+            value = absorb_run(self, key, value, run);
+        }
+        if !rest.is_empty() {
+            value = absorb_run(self, key, value, rest);
+        }
+        s.store(s.shuffle(value, &REVERSE), from_mut(state));
+    }
+}

@@ -1,0 +1,18 @@
+//! AES-NI on 128-bit vectors: Westmere to Ivy Bridge, and the Atoms.
+
+use super::{aes::AesNi, clmul::Pclmul, vectors::Xmm};
+use crate::backend::simd::sliced::{Bytes, Splat, Words};
+
+back_end! {
+    name: "aesni-ssse3",
+    features: ["aes", "pclmulqdq", "ssse3"],
+    serial: Splat(AesNi::new(Xmm::new())),
+    glue: Xmm::new(),
+    ghash: Pclmul::new(Xmm::new()),
+    batches: [
+        batch32: 32 from 25 => 2 x Bytes(AesNi::new(Xmm::new())),
+        batch16: 16 from 9 => 1 x Bytes(AesNi::new(Xmm::new())),
+        batch8: 8 from 5 => 2 x Words(AesNi::new(Xmm::new())),
+        batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),
+    ],
+}

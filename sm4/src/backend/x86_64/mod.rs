@@ -1,0 +1,23 @@
+//! The x86-64 back ends.
+
+mod aes;
+mod clmul;
+mod gfni;
+mod vectors;
+
+mod aesni_avx2;
+mod aesni_ssse3;
+mod gfni_avx2;
+mod gfni_avx512;
+mod vaes_avx2;
+mod vsm4;
+
+/// Best first.
+pub(super) const BACK_ENDS: &[&super::Kernels] = &[
+    &vsm4::KERNELS,
+    &gfni_avx512::KERNELS,
+    &gfni_avx2::KERNELS,
+    &vaes_avx2::KERNELS,
+    &aesni_avx2::KERNELS,
+    &aesni_ssse3::KERNELS,
+];

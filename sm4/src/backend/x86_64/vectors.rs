@@ -1,0 +1,223 @@
+//! Vectors of 128, 256 and 512 bits.
+
+use crate::backend::{Block, RoundKey, simd::Simd};
+use core::{arch::asm, arch::x86_64::*, mem::transmute};
+
+/// Defines a token for a width of vector, and the function behind its `pin`.
+macro_rules! width {
+    ($name:ident, $features:literal, $vector:ty, $register:ident) => {
+        #[doc = concat!("Proof that the CPU has ", $features, ".")]
+        #[derive(Clone, Copy)]
+        pub(super) struct $name(());
+
+        impl $name {
+            #[inline]
+            #[target_feature(enable = $features)]
+            pub(super) fn new() -> Self {
+                Self(())
+            }
+
+            #[inline]
+            #[target_feature(enable = $features)]
+            fn opaque(mut v: $vector) -> $vector {
+                // SAFETY: the template is only a comment.
+                unsafe {
+                    asm!("/* {} */", inout($register) v, options(pure, nomem, nostack, preserves_flags));
+                }
+                v
+            }
+        }
+    };
+}
+
+width!(Xmm, "ssse3", __m128i, xmm_reg);
+width!(Ymm, "avx2", __m256i, ymm_reg);
+width!(Zmm, "avx512f,avx512bw", __m512i, zmm_reg);
+
+#[inline(always)]
+fn lane(bytes: &[u8; 16]) -> __m128i {
+    // SAFETY: the types have the same size, and any bits are valid in both.
+    unsafe { transmute(*bytes) }
+}
+
+#[inline(always)]
+fn block(lane: __m128i) -> Block {
+    // SAFETY: as in `lane`.
+    unsafe { transmute(lane) }
+}
+
+impl Simd for Xmm {
+    type Vector = __m128i;
+    const LANES: usize = 1;
+
+    #[inline(always)]
+    fn load(self, blocks: &[Block]) -> __m128i {
+        match blocks {
+            [first, ..] => lane(&first.0),
+            [] => self.splat8(0),
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, v: __m128i, blocks: &mut [Block]) {
+        if let [first, ..] = blocks {
+            *first = block(v);
+        }
+    }
+
+    #[inline(always)]
+    fn splat128(self, bytes: &[u8; 16]) -> __m128i {
+        lane(bytes)
+    }
+
+    #[inline(always)]
+    fn fold(self, v: __m128i) -> __m128i {
+        v
+    }
+
+    intrinsics! {
+        fn splat8(self, byte: u8) -> __m128i { _mm_set1_epi8(byte as i8) }
+        fn splat32(self, word: &RoundKey) -> __m128i { _mm_set1_epi32(i32::from_le_bytes(*word)) }
+        fn xor(self, a: __m128i, b: __m128i) -> __m128i { _mm_xor_si128(a, b) }
+        fn add32(self, a: __m128i, b: __m128i) -> __m128i { _mm_add_epi32(a, b) }
+        fn shl32(self, v: __m128i, n: i32) -> __m128i { _mm_sll_epi32(v, _mm_cvtsi32_si128(n)) }
+        fn shr32(self, v: __m128i, n: i32) -> __m128i { _mm_srl_epi32(v, _mm_cvtsi32_si128(n)) }
+        fn lookup(self, table: __m128i, i: __m128i) -> __m128i { _mm_shuffle_epi8(table, i) }
+        fn pin(self, v: __m128i) -> __m128i { Self::opaque(v) }
+
+        fn nibbles(self, v: __m128i) -> [__m128i; 2] {
+            let mask = self.splat8(0x0f);
+            [_mm_and_si128(v, mask), _mm_and_si128(_mm_srli_epi16::<4>(v), mask)]
+        }
+        fn zip8(self, a: __m128i, b: __m128i) -> [__m128i; 2] {
+            [_mm_unpacklo_epi8(a, b), _mm_unpackhi_epi8(a, b)]
+        }
+        fn zip32(self, a: __m128i, b: __m128i) -> [__m128i; 2] {
+            [_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b)]
+        }
+    }
+}
+
+impl Simd for Ymm {
+    type Vector = __m256i;
+    const LANES: usize = 2;
+
+    #[inline(always)]
+    fn load(self, blocks: &[Block]) -> __m256i {
+        // SAFETY: `self` proves AVX2, and the 32-byte load has two blocks to read.
+        unsafe {
+            match blocks {
+                [_, _, ..] => _mm256_loadu_si256(blocks.as_ptr().cast()),
+                [only] => _mm256_zextsi128_si256(lane(&only.0)),
+                [] => _mm256_setzero_si256(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, v: __m256i, blocks: &mut [Block]) {
+        // SAFETY: `self` proves AVX2, and the 32-byte store has two blocks to write.
+        unsafe {
+            match blocks {
+                [_, _, ..] => _mm256_storeu_si256(blocks.as_mut_ptr().cast(), v),
+                [only] => *only = block(_mm256_castsi256_si128(v)),
+                [] => {}
+            }
+        }
+    }
+
+    intrinsics! {
+        fn splat8(self, byte: u8) -> __m256i { _mm256_set1_epi8(byte as i8) }
+        fn splat32(self, w: &RoundKey) -> __m256i { _mm256_set1_epi32(i32::from_le_bytes(*w)) }
+        fn splat128(self, bytes: &[u8; 16]) -> __m256i { _mm256_broadcastsi128_si256(lane(bytes)) }
+        fn xor(self, a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
+        fn add32(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
+        fn shl32(self, v: __m256i, n: i32) -> __m256i { _mm256_sll_epi32(v, _mm_cvtsi32_si128(n)) }
+        fn shr32(self, v: __m256i, n: i32) -> __m256i { _mm256_srl_epi32(v, _mm_cvtsi32_si128(n)) }
+        fn lookup(self, table: __m256i, i: __m256i) -> __m256i { _mm256_shuffle_epi8(table, i) }
+        fn pin(self, v: __m256i) -> __m256i { Self::opaque(v) }
+
+        fn nibbles(self, v: __m256i) -> [__m256i; 2] {
+            let mask = self.splat8(0x0f);
+            [_mm256_and_si256(v, mask), _mm256_and_si256(_mm256_srli_epi16::<4>(v), mask)]
+        }
+        fn zip8(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+        }
+        fn zip32(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)]
+        }
+        fn fold(self, v: __m256i) -> __m256i {
+            let sum = _mm_xor_si128(_mm256_castsi256_si128(v), _mm256_extracti128_si256::<1>(v));
+            _mm256_zextsi128_si256(sum)
+        }
+    }
+}
+
+/// Selects the 64-bit halves of the first `count` lanes, which is at most 3.
+#[inline(always)]
+fn first_lanes(count: usize) -> __mmask8 {
+    (1 << (2 * count)) - 1
+}
+
+impl Simd for Zmm {
+    type Vector = __m512i;
+    const LANES: usize = 4;
+
+    // An empty slice may point at an unmapped page, where even a masked-off access is very slow.
+    #[inline(always)]
+    fn load(self, blocks: &[Block]) -> __m512i {
+        // SAFETY: `self` proves AVX-512, and no arm reads more than `blocks.len()` lanes.
+        unsafe {
+            match blocks.len() {
+                4.. => _mm512_loadu_si512(blocks.as_ptr().cast()),
+                0 => _mm512_setzero_si512(),
+                count => _mm512_maskz_loadu_epi64(first_lanes(count), blocks.as_ptr().cast()),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, v: __m512i, blocks: &mut [Block]) {
+        // SAFETY: `self` proves AVX-512, and no arm writes more than `blocks.len()` lanes.
+        unsafe {
+            match blocks.len() {
+                4.. => _mm512_storeu_si512(blocks.as_mut_ptr().cast(), v),
+                0 => {}
+                count => {
+                    _mm512_mask_storeu_epi64(blocks.as_mut_ptr().cast(), first_lanes(count), v)
+                }
+            }
+        }
+    }
+
+    intrinsics! {
+        fn splat8(self, byte: u8) -> __m512i { _mm512_set1_epi8(byte as i8) }
+        fn splat32(self, w: &RoundKey) -> __m512i { _mm512_set1_epi32(i32::from_le_bytes(*w)) }
+        fn splat128(self, bytes: &[u8; 16]) -> __m512i { _mm512_broadcast_i32x4(lane(bytes)) }
+        fn xor(self, a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
+        fn add32(self, a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
+        fn shl32(self, v: __m512i, n: i32) -> __m512i { _mm512_sll_epi32(v, _mm_cvtsi32_si128(n)) }
+        fn shr32(self, v: __m512i, n: i32) -> __m512i { _mm512_srl_epi32(v, _mm_cvtsi32_si128(n)) }
+        fn lookup(self, table: __m512i, i: __m512i) -> __m512i { _mm512_shuffle_epi8(table, i) }
+        fn pin(self, v: __m512i) -> __m512i { Self::opaque(v) }
+
+        fn xor3(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+            _mm512_ternarylogic_epi32::<0x96>(a, b, c)
+        }
+        fn nibbles(self, v: __m512i) -> [__m512i; 2] {
+            let mask = self.splat8(0x0f);
+            [_mm512_and_si512(v, mask), _mm512_and_si512(_mm512_srli_epi16::<4>(v), mask)]
+        }
+        fn zip8(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+            [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
+        }
+        fn zip32(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+            [_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)]
+        }
+        fn fold(self, v: __m512i) -> __m512i {
+            let sum = _mm256_xor_si256(_mm512_castsi512_si256(v), _mm512_extracti64x4_epi64::<1>(v));
+            _mm512_zextsi256_si512(Ymm::new().fold(sum))
+        }
+    }
+}

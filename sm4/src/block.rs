@@ -1,0 +1,221 @@
+//! The block cipher, and the adapters between the `cipher` traits and whole runs of blocks.
+
+use crate::backend::{Backend, Block, Blocks, RoundKeys, wipe};
+use cipher::{
+    BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
+    BlockCipherEncClosure, BlockCipherEncrypt, BlockModeDecBackend, BlockModeEncBackend,
+    BlockSizeUser, InOut, Key, KeyInit, KeySizeUser, ParBlocks, ParBlocksSizeUser,
+    consts::{U16, U256},
+    inout::NotEqualError,
+};
+
+/// The SM4 block cipher (GB/T 32907), with its key expanded.
+///
+/// This is a building block. To protect data, use [`Sm4Gcm`](crate::Sm4Gcm).
+///
+/// ```
+/// use hex_literal::hex;
+/// use shangmi_sm4::Sm4;
+/// use shangmi_sm4::cipher::{BlockCipherEncrypt, KeyInit};
+///
+/// let cipher = Sm4::new(&hex!("0123456789abcdeffedcba9876543210").into());
+/// let mut block = hex!("0123456789abcdeffedcba9876543210").into();
+/// cipher.encrypt_block(&mut block);
+/// assert_eq!(block, hex!("681edf34d206965e86b3e94f536e4246"));
+/// ```
+#[derive(Clone)]
+pub struct Sm4 {
+    encryption: RoundKeys,
+    decryption: RoundKeys,
+    pub(crate) backend: Backend,
+}
+
+keyed_type!(Sm4, "Sm4");
+
+/// Which way a mode is working.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Encrypt,
+    Decrypt,
+}
+
+impl Sm4 {
+    /// Expands `key` for a chosen back end. Every mode that is built from the result uses that
+    /// back end too. [`KeyInit::new`] chooses the fastest.
+    pub fn with_backend(key: &Key<Self>, backend: Backend) -> Self {
+        let mut cipher = Self {
+            encryption: [[0; 4]; 32],
+            decryption: [[0; 4]; 32],
+            backend,
+        };
+        backend.expand_key(key, &mut cipher.encryption);
+        cipher.decryption = cipher.encryption;
+        cipher.decryption.reverse();
+        cipher
+    }
+
+    #[inline]
+    fn keys(&self, direction: Direction) -> &RoundKeys {
+        match direction {
+            Direction::Encrypt => &self.encryption,
+            Direction::Decrypt => &self.decryption,
+        }
+    }
+
+    /// Encrypts or decrypts each block on its own.
+    #[inline]
+    pub(crate) fn crypt(&self, direction: Direction, blocks: Blocks<'_, '_>) {
+        self.backend.crypt(self.keys(direction), blocks);
+    }
+
+    /// Encrypts in CBC mode, with `state` as the chaining value before and after.
+    #[inline]
+    pub(crate) fn chain(&self, state: &mut Block, blocks: Blocks<'_, '_>) {
+        self.backend.chain(&self.encryption, state, blocks);
+    }
+}
+
+impl Drop for Sm4 {
+    fn drop(&mut self) {
+        wipe(self.encryption.as_flattened_mut());
+        wipe(self.decryption.as_flattened_mut());
+    }
+}
+
+impl KeySizeUser for Sm4 {
+    type KeySize = U16;
+}
+
+impl KeyInit for Sm4 {
+    fn new(key: &Key<Self>) -> Self {
+        Self::with_backend(key, Backend::detect())
+    }
+}
+
+impl BlockSizeUser for Sm4 {
+    type BlockSize = U16;
+}
+
+impl ParBlocksSizeUser for Sm4 {
+    /// Moderate, because generic modes do whatever is left over one block at a time.
+    type ParBlocksSize = U16;
+}
+
+/// One direction of the cipher, as generic modes see it.
+struct OneWay<'a>(&'a Sm4, Direction);
+
+impl BlockSizeUser for OneWay<'_> {
+    type BlockSize = U16;
+}
+
+impl ParBlocksSizeUser for OneWay<'_> {
+    type ParBlocksSize = <Sm4 as ParBlocksSizeUser>::ParBlocksSize;
+}
+
+/// One of this crate's block modes, as the `cipher` traits see it.
+pub(crate) struct Mode<F>(pub(crate) F);
+
+impl<F> BlockSizeUser for Mode<F> {
+    type BlockSize = U16;
+}
+
+impl<F> ParBlocksSizeUser for Mode<F> {
+    /// Wide, because the traits hand over whatever is left in one piece.
+    type ParBlocksSize = U256;
+}
+
+macro_rules! direction {
+    (
+        $direction:ident: $cipher:ident, $closure:ident, $backend:ident, $mode_backend:ident,
+        $with_backend:ident, $block:ident, $par_blocks:ident, $tail_blocks:ident,
+        $blocks:ident, $blocks_inout:ident, $blocks_b2b:ident
+    ) => {
+        impl $cipher for Sm4 {
+            #[inline]
+            fn $with_backend(&self, f: impl $closure<BlockSize = U16>) {
+                f.call(&OneWay(self, Direction::$direction));
+            }
+
+            #[inline]
+            fn $blocks_inout(&self, blocks: Blocks<'_, '_>) {
+                self.crypt(Direction::$direction, blocks);
+            }
+
+            #[inline]
+            fn $blocks(&self, blocks: &mut [Block]) {
+                self.$blocks_inout(blocks.into());
+            }
+
+            #[inline]
+            fn $blocks_b2b(
+                &self,
+                input: &[Block],
+                output: &mut [Block],
+            ) -> Result<(), NotEqualError> {
+                Blocks::new(input, output).map(|blocks| self.$blocks_inout(blocks))
+            }
+        }
+
+        impl $backend for OneWay<'_> {
+            #[inline]
+            fn $block(&self, block: InOut<'_, '_, Block>) {
+                self.0.backend.crypt_one(self.0.keys(self.1), block);
+            }
+
+            #[inline]
+            fn $par_blocks(&self, blocks: InOut<'_, '_, ParBlocks<Self>>) {
+                self.$tail_blocks(blocks.into_buf());
+            }
+
+            #[inline]
+            fn $tail_blocks(&self, blocks: Blocks<'_, '_>) {
+                self.0.crypt(self.1, blocks);
+            }
+        }
+
+        impl<F: FnMut(Blocks<'_, '_>)> $mode_backend for Mode<F> {
+            #[inline]
+            fn $block(&mut self, block: InOut<'_, '_, Block>) {
+                self.0(Blocks::from_mut(block.into_out_with_copied_in()));
+            }
+
+            #[inline]
+            fn $par_blocks(&mut self, blocks: InOut<'_, '_, ParBlocks<Self>>) {
+                self.0(blocks.into_buf());
+            }
+
+            #[inline]
+            fn $tail_blocks(&mut self, blocks: Blocks<'_, '_>) {
+                self.0(blocks);
+            }
+        }
+    };
+}
+
+direction! {
+    Encrypt: BlockCipherEncrypt, BlockCipherEncClosure, BlockCipherEncBackend, BlockModeEncBackend,
+    encrypt_with_backend, encrypt_block, encrypt_par_blocks, encrypt_tail_blocks,
+    encrypt_blocks, encrypt_blocks_inout, encrypt_blocks_b2b
+}
+
+direction! {
+    Decrypt: BlockCipherDecrypt, BlockCipherDecClosure, BlockCipherDecBackend, BlockModeDecBackend,
+    decrypt_with_backend, decrypt_block, decrypt_par_blocks, decrypt_tail_blocks,
+    decrypt_blocks, decrypt_blocks_inout, decrypt_blocks_b2b
+}
+
+/// Splits `buffer` into pieces of `size` items, of which the last may be shorter.
+#[inline]
+pub(crate) fn pieces<'inp, 'out, T>(
+    buffer: cipher::InOutBuf<'inp, 'out, T>,
+    size: usize,
+) -> impl Iterator<Item = cipher::InOutBuf<'inp, 'out, T>> {
+    let mut remaining = Some(buffer);
+    core::iter::from_fn(move || {
+        let buffer = remaining.take().filter(|buffer| !buffer.is_empty())?;
+        let length = buffer.len().min(size);
+        let (piece, rest) = buffer.split_at(length);
+        remaining = Some(rest);
+        Some(piece)
+    })
+}

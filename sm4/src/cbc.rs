@@ -1,0 +1,98 @@
+//! CBC mode (GB/T 17964, clause 6).
+
+use crate::{
+    Sm4,
+    backend::{Block, Blocks, CHUNK, Scratch, wipe},
+    block::{Direction, pieces},
+};
+use cipher::{InnerIvInit, Iv, IvSizeUser, IvState, SetIvState, consts::U16};
+
+/// SM4 encryption in CBC mode. The IV must be unpredictable, and new for each message.
+///
+/// **CBC detects no change to a message.** Anyone who can submit ciphertexts and learn whether
+/// their padding was accepted can decrypt them all, however carefully the padding is checked.
+/// Verify a MAC first, or use [`Sm4Gcm`](crate::Sm4Gcm).
+///
+/// ```
+/// use shangmi_sm4::cipher::{BlockModeDecrypt, BlockModeEncrypt, KeyIvInit, block_padding::Pkcs7};
+/// use shangmi_sm4::{Sm4CbcDec, Sm4CbcEnc};
+///
+/// let (key, iv) = ([0x42; 16].into(), [0x24; 16].into());
+/// let ciphertext = Sm4CbcEnc::new(&key, &iv).encrypt_padded_vec::<Pkcs7>(b"hello");
+/// assert_eq!(Sm4CbcDec::new(&key, &iv).decrypt_padded_vec::<Pkcs7>(&ciphertext)?, b"hello");
+/// # Ok::<(), shangmi_sm4::cipher::block_padding::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Sm4CbcEnc {
+    cipher: Sm4,
+    previous: Block,
+}
+
+/// SM4 decryption in CBC mode. See [`Sm4CbcEnc`] for the warning and an example.
+///
+/// The `decrypt_padded` methods check PKCS #7 padding in constant time, and zero their output if
+/// the padding is wrong.
+#[derive(Clone)]
+pub struct Sm4CbcDec {
+    cipher: Sm4,
+    previous: Block,
+}
+
+impl Sm4CbcEnc {
+    fn process(&mut self, blocks: Blocks<'_, '_>) {
+        self.cipher.chain(&mut self.previous, blocks);
+    }
+}
+
+impl Sm4CbcDec {
+    fn process(&mut self, blocks: Blocks<'_, '_>) {
+        let mut scratch = Scratch::new();
+        for mut chunk in pieces(blocks, CHUNK) {
+            // Decrypting in place overwrites the ciphertext, so it is set aside first.
+            let ciphertext = scratch.blocks(chunk.len() + 1);
+            ciphertext[0] = self.previous;
+            ciphertext[1..].copy_from_slice(chunk.get_in());
+            self.previous = ciphertext[chunk.len()];
+            self.cipher.crypt(Direction::Decrypt, chunk.reborrow());
+            self.cipher.backend.xor(ciphertext, chunk.into_out().into());
+        }
+    }
+}
+
+macro_rules! cbc {
+    ($type:ident, $verb:ident) => {
+        keyed_type!($type, "SM4-CBC");
+        block_mode!($verb $type);
+
+        impl IvSizeUser for $type {
+            type IvSize = U16;
+        }
+
+        impl InnerIvInit for $type {
+            fn inner_iv_init(cipher: Sm4, iv: &Iv<Self>) -> Self {
+                Self { cipher, previous: *iv }
+            }
+        }
+
+        impl IvState for $type {
+            fn iv_state(&self) -> Iv<Self> {
+                self.previous
+            }
+        }
+
+        impl SetIvState for $type {
+            fn set_iv(&mut self, iv: &Iv<Self>) {
+                self.previous = *iv;
+            }
+        }
+
+        impl Drop for $type {
+            fn drop(&mut self) {
+                wipe(&mut self.previous);
+            }
+        }
+    };
+}
+
+cbc!(Sm4CbcEnc, encrypt);
+cbc!(Sm4CbcDec, decrypt);
