@@ -65,12 +65,7 @@ struct Outcome<'a> {
 }
 
 pub(crate) fn run(args: &PeersArgs, backends: Backends) -> Result<Report> {
-    let mut rows = select(&args.only)?;
-    rows.retain(|row| {
-        Task::random(row.work, 64)
-            .and_then(|task| backends.job(&task))
-            .is_ok()
-    });
+    let rows = select(&args.only)?;
     let mut progress = Progress::new(rows.len() + 1);
     progress.step("finding the peers");
     let (peers, found) = find(args.openssl4.as_deref())?;
