@@ -1,5 +1,15 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+// The protocols share their helpers, so a build that leaves some out does not use them all.
+#![cfg_attr(
+    not(all(
+        feature = "alloc",
+        feature = "dsa",
+        feature = "exchange",
+        feature = "pke"
+    )),
+    allow(dead_code)
+)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;

@@ -27,7 +27,6 @@ pub fn generate_secret_key<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Secr
 }
 
 /// Draws a scalar in [1, n−1], or gives `None` if `rng` is broken.
-#[cfg(any(feature = "exchange", feature = "pke"))]
 pub(crate) fn draw_ephemeral<R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Option<Zeroizing<NonZeroScalar>> {
@@ -60,7 +59,6 @@ pub(crate) fn parse(bytes: &FieldBytes) -> Option<Zeroizing<NonZeroScalar>> {
 }
 
 /// The scalar of `key`, unless it is 0, which `SecretKey`'s own generator can return.
-#[cfg(any(feature = "dsa", feature = "exchange", feature = "pke"))]
 pub(crate) fn scalar_of(key: &SecretKey) -> Option<Zeroizing<NonZeroScalar>> {
     in_range(NonZeroScalar::new(Scalar::from(*key.as_scalar_value())))
 }
@@ -76,7 +74,6 @@ pub(crate) fn one() -> NonZeroScalar {
 }
 
 /// `[k]G`, for a point that the protocol publishes.
-#[cfg(any(feature = "dsa", feature = "exchange", feature = "pke"))]
 pub(crate) fn public_point(backend: Backend, k: &NonZeroScalar) -> AffinePoint {
     // Public: this is a public key, C1, R_A or R_B.
     backend::declassify(backend.to_affine(&backend.mul_base(k)))

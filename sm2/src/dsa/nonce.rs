@@ -95,6 +95,7 @@ impl Nonces {
     }
 
     /// Makes V ‖ `separator` ‖ `seed` the message, and returns its length.
+    #[inline(always)]
     fn load(&mut self, separator: u8, seed: &[&[u8]]) -> usize {
         let message = self.message.as_flattened_mut();
         message[..32].copy_from_slice(&self.v);
@@ -131,6 +132,7 @@ impl Nonces {
     }
 
     /// `tag` = HMAC_K of `len` bytes of the message, whose first `blocks_done` are in `inner`.
+    #[inline(always)]
     fn hmac(&mut self, len: usize, blocks_done: usize) {
         self.state = self.inner;
         self.finish_hash(len, blocks_done);
@@ -140,7 +142,7 @@ impl Nonces {
     }
 
     /// Pads the message, which follows one block of key, and hashes the rest of it into `tag`.
-    #[inline]
+    #[inline(always)] // With constant lengths, the padding is a few stores.
     fn finish_hash(&mut self, len: usize, blocks_done: usize) {
         let blocks = &mut self.message[..(len + 9).div_ceil(64)];
         let padding = &mut blocks.as_flattened_mut()[len..];

@@ -2,6 +2,7 @@
 
 use super::Mode;
 use crate::{Sm2, asn1::Integers};
+use core::borrow::Borrow;
 use der::{
     Decode, DecodeValue, Encode, EncodeValue, Header, Length, Reader, Sequence, Tag, Writer,
     asn1::{OctetStringRef, UintRef},
@@ -9,6 +10,7 @@ use der::{
 use elliptic_curve::{
     Curve, CurveArithmetic, Error, FieldBytes, Result,
     array::typenum::Unsigned,
+    point::AffineCoordinates,
     sec1::{FromSec1Point, ModulusSize, Sec1Point, ToSec1Point},
 };
 use shangmi_sm3::{
@@ -45,7 +47,7 @@ impl<'a, C: CurveArithmetic, D: OutputSizeUser> Cipher<'a, C, D> {
 
     /// The masked message.
     pub fn c2(&self) -> &[u8] {
-        &self.c2[..]
+        Borrow::borrow(&self.c2)
     }
 
     /// The hash.
@@ -160,13 +162,8 @@ where
     }
 }
 
-impl<C, D> Cipher<'_, C, D>
-where
-    C: CurveArithmetic,
-    D: OutputSizeUser,
-{
+impl<C: CurveArithmetic, D: OutputSizeUser> Cipher<'_, C, D> {
     fn with_head<T>(&self, f: impl FnOnce(Asn1Head<'_>) -> der::Result<T>) -> der::Result<T> {
-        use elliptic_curve::point::AffineCoordinates;
         let (x, y) = (self.c1.x(), self.c1.y());
         f(Asn1Head::new(&x, &y, &self.c3, self.c2.len())?)
     }

@@ -15,7 +15,6 @@ use sm_kdf::KeyStream;
 pub struct EncryptingKey {
     /// The identity if the private key is 0, which every operation refuses.
     pub(super) point: AffinePoint,
-    #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
     pub(super) mode: Mode,
 }
 
