@@ -1,8 +1,8 @@
 //! A child process that answers each line with `ok VALUE` or `error TEXT`.
 
-use crate::Result;
+use crate::{Result, report::printable};
 use std::{
-    io::{BufRead, BufReader, Write},
+    io::{self, BufRead, BufReader, Write},
     process::{self, ChildStdout, Command, Stdio},
 };
 
@@ -40,6 +40,17 @@ impl Child {
             _ => Err("a child process ended without an answer".into()),
         }
     }
+}
+
+/// The child's side: answers each line of standard input, until that ends.
+pub(crate) fn serve(mut answer: impl FnMut(&str) -> Result<String>) -> Result<()> {
+    for request in io::stdin().lines() {
+        match answer(&request?) {
+            Ok(value) => writeln!(io::stdout(), "ok {value}"),
+            Err(error) => writeln!(io::stdout(), "error {}", printable(&error.to_string())),
+        }?;
+    }
+    Ok(())
 }
 
 impl Drop for Child {

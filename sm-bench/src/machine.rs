@@ -44,3 +44,12 @@ pub(crate) fn has_gfni() -> bool {
     #[cfg(not(target_arch = "x86_64"))]
     false
 }
+
+pub(crate) fn has_aes() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("aes");
+    #[cfg(target_arch = "aarch64")]
+    return std::arch::is_aarch64_feature_detected!("aes");
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    false
+}

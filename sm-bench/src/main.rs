@@ -5,16 +5,21 @@
 
 #[allow(unsafe_code)]
 mod backend;
+mod backends;
 mod child;
 mod cli;
+mod kdf;
+mod leakage;
 mod machine;
 mod measure;
 mod peers;
 mod progress;
 mod report;
+mod sm2;
+mod study;
+mod western;
 mod work;
 
-use clap::Parser;
 use cli::{Cli, Command};
 use report::Report;
 use std::{
@@ -29,7 +34,7 @@ use work::ours::Backends;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    match run(&Cli::parse()) {
+    match run(&Cli::read()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", report::printable(&error.to_string()));
@@ -39,26 +44,51 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> Result<()> {
+    // A bad destination should fail now, and not after a minute of measuring.
     if let Some(folder) = &cli.report {
         fs::create_dir_all(folder)
             .map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
     }
-    let Command::Peers(args) = &cli.command;
-    let backends = Backends::named(&args.backends.names)?;
-    let report = with_conditions(peers::run(args, backends)?, backends);
+    if let Some(path) = cli.chart() {
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty());
+        if path.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
+            return Err(format!(
+                "cannot write {}: it is not a file in an existing folder",
+                path.display()
+            )
+            .into());
+        }
+    }
+    let backends = Backends::named(cli.backend_names())?;
+    let report = match &cli.command {
+        None => study::run(&cli.study),
+        Some(Command::Study(args)) => study::run(args),
+        Some(Command::Peers(args)) => peers::run(args, backends),
+        Some(Command::Backends(budget)) => backends::run(budget.seconds),
+        Some(Command::Sm2(budget)) => sm2::run(budget.seconds),
+        Some(Command::Kdf(args)) => kdf::run(backends, args.budget.seconds),
+        Some(Command::Leakage(args)) => leakage::run(backends, args.budget.seconds),
+        Some(Command::StudyWorker(args)) => return study::serve(args, backends),
+        Some(Command::Sm2Worker) => return sm2::instructions::serve(),
+    };
+    publish(cli, &with_conditions(report?, backends))
+}
 
+fn publish(cli: &Cli, report: &Report) -> Result<()> {
     print(&match cli.json {
-        true => report::json::render(&report),
+        true => report::json::render(report),
         false => {
             let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-            report::text::render(&report, progress::is_capable(&io::stdout()) && !no_colour)
+            report::text::render(report, progress::is_capable(&io::stdout()) && !no_colour)
         }
     })?;
     if let Some(folder) = &cli.report {
         let page = folder.join(report.command).with_extension("html");
-        write(&page, &report::html::render(&report)?)?;
+        write(&page, &report::html::render(report)?)?;
     }
-    if let Some(path) = &args.chart {
+    if let Some(path) = cli.chart() {
         let mut charts = report.tables.iter().flat_map(|table| &table.charts);
         write(path, &charts.next().ok_or("there is no chart")?.to_svg()?)?;
     }

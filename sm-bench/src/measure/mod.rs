@@ -10,7 +10,10 @@ use crate::{
 };
 use job::Job;
 use stats::Summary;
-use std::time::{Duration, Instant};
+use std::{
+    ops::AddAssign,
+    time::{Duration, Instant},
+};
 
 /// How long a sample lasts, unless a single operation takes longer.
 const SAMPLE_TIME: Duration = Duration::from_millis(1);
@@ -29,6 +32,14 @@ pub(crate) struct Sample {
     pub(crate) cycles: f64,
 }
 
+impl AddAssign for Sample {
+    fn add_assign(&mut self, other: Self) {
+        self.wall += other.wall;
+        self.cpu += other.cpu;
+        self.cycles += other.cycles;
+    }
+}
+
 /// The samples of one job, in the order taken.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Series(pub(crate) Vec<Sample>);
@@ -40,6 +51,10 @@ impl Series {
 
     pub(crate) fn wall(&self) -> Summary {
         self.summary(|sample| sample.wall)
+    }
+
+    pub(crate) fn cycles(&self) -> Summary {
+        self.summary(|sample| sample.cycles)
     }
 
     /// This job's time over that of `other`, round by round.
@@ -60,12 +75,9 @@ impl Meter {
         }
     }
 
-    /// Where cycle figures come from: "counted" or "estimated".
-    pub(crate) fn cycle_source(&self) -> &'static str {
-        match self.counter {
-            Some(_) => "counted",
-            None => "estimated",
-        }
+    /// Whether cycles come from a counter. Otherwise they are estimated from the time.
+    pub(crate) fn counts_cycles(&self) -> bool {
+        self.counter.is_some()
     }
 
     /// Runs `job` `count` times, and gives the cost of one.
@@ -88,6 +100,12 @@ impl Meter {
         })
     }
 
+    /// The same after a short run, which refills the caches and wakes the vector units.
+    pub(crate) fn warm_sample(&self, job: &mut Job, count: u64) -> Result<Sample> {
+        job.time(count / 4)?;
+        self.sample(job, count)
+    }
+
     /// Samples each of `jobs` once per round, until `budget` is spent.
     pub(crate) fn in_turn(&self, jobs: &mut [Job], budget: Duration) -> Result<Vec<Series>> {
         let counts = jobs.iter_mut().map(calibrate).collect::<Result<Vec<_>>>()?;
@@ -101,9 +119,7 @@ impl Meter {
                 } else {
                     jobs.len() - 1 - turn
                 };
-                // A short run first refills the caches and wakes the vector units.
-                jobs[index].time(counts[index] / 4)?;
-                let sample = self.sample(&mut jobs[index], counts[index])?;
+                let sample = self.warm_sample(&mut jobs[index], counts[index])?;
                 series[index].0.push(sample);
             }
             round += 1;

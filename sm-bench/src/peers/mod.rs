@@ -72,7 +72,13 @@ pub(crate) fn run(args: &PeersArgs, backends: Backends) -> Result<Report> {
     let (meter, mut outcomes) = (Meter::new(), Vec::new());
     for row in rows {
         progress.step(row.name);
-        outcomes.push(measure(row, backends, &peers, &meter, args.budget.seconds)?);
+        outcomes.push(measure(
+            row,
+            backends,
+            &peers,
+            &meter,
+            args.sampling.budget.seconds,
+        )?);
     }
     let tables = vec![found, tables::times(&outcomes), tables::ratios(&outcomes)];
     Ok(Report::new(

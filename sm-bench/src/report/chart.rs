@@ -78,6 +78,7 @@ impl Bar {
     fn colour(&self) -> RGBColor {
         match self.tone {
             Tone::Neutral => RGBColor(0x7a, 0xa6, 0xd6),
+            Tone::Muted => RGBColor(0xc4, 0xca, 0xd1),
             Tone::Good => RGBColor(0x5f, 0xb8, 0x7a),
             Tone::Middling => RGBColor(0xe8, 0xc1, 0x4f),
             Tone::Bad => RGBColor(0xe5, 0x7a, 0x6e),

@@ -52,7 +52,7 @@ fn grid(page: &mut String, table: &Table) -> Result<()> {
         for column in &columns {
             let cell = &row[column.index];
             let tone = match cell.tone {
-                Tone::Neutral => "",
+                Tone::Neutral | Tone::Muted => "",
                 Tone::Good => " good",
                 Tone::Middling => " middling",
                 Tone::Bad => " bad",

@@ -9,6 +9,8 @@ mod value;
 pub(crate) use chart::{Bar, Chart};
 pub(crate) use value::{Cell, Tone, Unit, Value};
 
+use crate::measure::Meter;
+
 /// Everything that one command prints.
 pub(crate) struct Report {
     pub(crate) command: &'static str,
@@ -46,6 +48,15 @@ impl Report {
             value: value.to_string(),
         });
         self
+    }
+
+    /// Says where the report's cycle figures come from.
+    pub(crate) fn cycles_from(self, meter: &Meter) -> Self {
+        let source = match meter.counts_cycles() {
+            true => "counted by the CPU",
+            false => "estimated from the time and the clock rate, since no counter can be read",
+        };
+        self.fact("cycles", "Cycles", source)
     }
 }
 

@@ -29,7 +29,7 @@ const UNDERLINED: &str = "4";
 
 fn style(tone: Tone) -> &'static str {
     match tone {
-        Tone::Neutral => "",
+        Tone::Neutral | Tone::Muted => "",
         Tone::Good => "32",
         Tone::Middling => "33",
         Tone::Bad => "31",

@@ -1,6 +1,5 @@
 //! The cells of a table, and how their numbers are written.
 
-use crate::measure::stats::Summary;
 use std::fmt;
 
 /// What a number measures. JSON holds the number itself; people see it scaled and rounded.
@@ -58,10 +57,6 @@ impl Unit {
     pub(crate) fn optional(self, value: Option<f64>) -> Cell {
         self.cell(value.unwrap_or(f64::NAN))
     }
-
-    pub(crate) fn median(self, summary: &Summary) -> Cell {
-        self.cell(summary.median)
-    }
 }
 
 fn three_digits(value: f64) -> String {
@@ -89,6 +84,8 @@ fn grouped(value: f64) -> String {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tone {
     Neutral,
+    /// For a bar that is only there to compare with.
+    Muted,
     Good,
     Middling,
     Bad,

@@ -1,6 +1,6 @@
 //! Jobs for anything behind the RustCrypto traits, so that every such library is called alike.
 
-use super::{LANE_MESSAGE, NONCE, TAG_SIZE};
+use super::{LANE_MESSAGE, NONCE, TAG_SIZE, Z};
 use crate::measure::job::{self, Buffer, Job};
 use aead::{
     AeadInOut,
@@ -11,6 +11,7 @@ use cipher::{
     Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, StreamCipher,
 };
 use digest::Digest;
+use std::hint::black_box;
 
 type Block = Array<u8, U16>;
 
@@ -117,18 +118,34 @@ pub(crate) fn digest<D: Digest<OutputSize = U32>>(
     Ok(())
 }
 
-/// The KDF of GB/T 32918 one block at a time, where `after_z` gives a hash that has absorbed Z.
-pub(crate) fn serial_kdf<D: Digest<OutputSize = U32>>(
+/// The KDF of GB/T 32918 as the standard writes it, with a `new` hash of Z for every block.
+pub(crate) fn naive_kdf<D: Digest<OutputSize = U32>>(
     len: usize,
-    after_z: impl Fn() -> D + 'static,
+    new: impl Fn() -> D + 'static,
 ) -> Job {
     job::writing(Buffer::zeros(len), move |out| {
-        for (counter, part) in (1u32..).zip(out.chunks_mut(32)) {
-            let block = after_z().chain_update(counter.to_be_bytes()).finalize();
-            part.copy_from_slice(&block[..part.len()]);
-        }
+        derive(out, || new().chain_update(black_box(&Z)));
         Ok(())
     })
+}
+
+/// The same, but with Z hashed once per call.
+pub(crate) fn shared_z_kdf<D: Digest<OutputSize = U32> + Clone>(
+    len: usize,
+    new: impl Fn() -> D + 'static,
+) -> Job {
+    job::writing(Buffer::zeros(len), move |out| {
+        let after_z = new().chain_update(black_box(&Z));
+        derive(out, || after_z.clone());
+        Ok(())
+    })
+}
+
+fn derive<D: Digest<OutputSize = U32>>(out: &mut [u8], after_z: impl Fn() -> D) {
+    for (counter, part) in (1u32..).zip(out.chunks_mut(32)) {
+        let block = after_z().chain_update(counter.to_be_bytes()).finalize();
+        part.copy_from_slice(&block[..part.len()]);
+    }
 }
 
 /// The job for an SM2 task in the crate `$sm2`. Ours and RustCrypto's share this API, but no trait

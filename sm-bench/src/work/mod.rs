@@ -92,18 +92,20 @@ impl Task {
 
     /// What the other side would have sent, for work that answers it.
     pub(crate) fn given(&self) -> Result<Vec<u8>> {
-        let work = match self.work {
-            Work::GcmOpen => Work::GcmSeal,
-            Work::Verify | Work::VerifyPrepared => Work::Sign,
-            Work::Decrypt => Work::Encrypt,
-            Work::Exchange => return ours::exchange::initiator_point(),
-            _ => return Ok(Vec::new()),
-        };
-        reference::job(&Self {
+        let task = |work| Self {
             work,
             message: self.message.clone(),
-        })?
-        .output()
+        };
+        match self.work {
+            // The reference would take too long over the study's input.
+            Work::GcmOpen => ours::Backends::default()
+                .job(&task(Work::GcmSeal))?
+                .output(),
+            Work::Verify | Work::VerifyPrepared => reference::job(&task(Work::Sign))?.output(),
+            Work::Decrypt => reference::job(&task(Work::Encrypt))?.output(),
+            Work::Exchange => ours::exchange::initiator_point(),
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// Runs a new `job` once, and hands it back if its result is right.

@@ -1,12 +1,12 @@
 //! RustCrypto's crates: the one peer that is always there, and the judge of every result.
 
-use super::{ID, IV, KEY, SECRET, TWEAK_KEY, Task, Work, Z, generic};
+use super::{ID, IV, KEY, SECRET, TWEAK_KEY, Task, Work, generic};
 use crate::{
     Result,
     measure::job::{self, Buffer, Job},
 };
 use cipher::{
-    InnerIvInit, KeyInit,
+    BlockCipherDecrypt, BlockCipherEncrypt, InnerIvInit, KeyInit,
     consts::{U12, U16},
 };
 use digest::Digest;
@@ -21,20 +21,8 @@ use rustcrypto_sm4::Sm4;
 use signature::Verifier;
 
 pub(crate) fn job(task: &Task) -> Result<Job> {
-    let (message, cipher, iv) = (&task.message, Sm4::new(&KEY.into()), &IV.into());
+    let (message, cipher) = (&task.message, Sm4::new(&KEY.into()));
     Ok(match task.work {
-        Work::EcbEncrypt => generic::ecb_encrypt(cipher, message),
-        Work::EcbDecrypt => generic::ecb_decrypt(cipher, message),
-        Work::CbcEncrypt => {
-            generic::mode_encrypt(cbc::Encryptor::inner_iv_init(cipher, iv), message)
-        }
-        Work::CbcDecrypt => {
-            generic::mode_decrypt(cbc::Decryptor::inner_iv_init(cipher, iv), message)
-        }
-        Work::Ctr => generic::stream(
-            ctr::Ctr128BE::from_core(ctr::CtrCore::inner_iv_init(cipher, iv)),
-            message,
-        ),
         Work::Xts => {
             let xts = xts_mode::Xts128::new(cipher, Sm4::new(&TWEAK_KEY.into()));
             job::writing(Buffer::new(message), move |data| {
@@ -42,16 +30,34 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
                 Ok(())
             })
         }
-        Work::GcmSeal => generic::seal(aes_gcm::AesGcm::<_, U12>::from(cipher), message),
-        Work::GcmOpen => generic::open(aes_gcm::AesGcm::<_, U12>::from(cipher), &task.given()?),
         Work::CcmSeal => generic::seal(ccm::Ccm::<_, U16, U12>::from(cipher), message),
+        Work::GcmOpen => mode(cipher, task.work, &task.given()?)?,
+        work if work.is_sm4() => mode(cipher, work, message)?,
         Work::Hash => generic::hash(message, generic::digest::<Sm3>),
         Work::HashMany => generic::hash_each(message, generic::digest::<Sm3>),
-        Work::Kdf => {
-            let after_z = Sm3::new_with_prefix(Z);
-            generic::serial_kdf(message.len(), move || after_z.clone())
-        }
+        Work::Kdf => generic::shared_z_kdf(message.len(), Sm3::new),
         _ => generic::sm2_job!(rustcrypto_sm2, task),
+    })
+}
+
+/// RustCrypto's ECB, CBC, CTR or GCM over any `cipher`. To open, `input` is the sealed message.
+pub(crate) fn mode<C>(cipher: C, work: Work, input: &[u8]) -> Result<Job>
+where
+    C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + 'static,
+{
+    let iv = &IV.into();
+    Ok(match work {
+        Work::EcbEncrypt => generic::ecb_encrypt(cipher, input),
+        Work::EcbDecrypt => generic::ecb_decrypt(cipher, input),
+        Work::CbcEncrypt => generic::mode_encrypt(cbc::Encryptor::inner_iv_init(cipher, iv), input),
+        Work::CbcDecrypt => generic::mode_decrypt(cbc::Decryptor::inner_iv_init(cipher, iv), input),
+        Work::Ctr => {
+            let core = ctr::CtrCore::inner_iv_init(cipher, iv);
+            generic::stream(ctr::Ctr128BE::from_core(core), input)
+        }
+        Work::GcmSeal => generic::seal(aes_gcm::AesGcm::<_, U12>::from(cipher), input),
+        Work::GcmOpen => generic::open(aes_gcm::AesGcm::<_, U12>::from(cipher), input),
+        _ => return Err(format!("{work:?} is not such a mode").into()),
     })
 }
 

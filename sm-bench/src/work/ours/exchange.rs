@@ -19,11 +19,17 @@ const KEY_SIZE: usize = 16;
 /// One side's long-term key, and what it knows of the other's.
 fn side(own: &[u8], other: &[u8]) -> Result<(Party, Peer)> {
     let other = SecretKey::from_slice(other)?.public_key();
-    Ok((Party::new(ID, &SecretKey::from_slice(own)?)?, Peer::new(ID, &other)?))
+    Ok((
+        Party::new(ID, &SecretKey::from_slice(own)?)?,
+        Peer::new(ID, &other)?,
+    ))
 }
 
 pub(super) fn responder(r_a: &[u8]) -> Result<Job> {
-    let ((party, peer), r_a) = (side(&SECRET, &OTHER_SECRET)?, PublicKey::from_sec1_bytes(r_a)?);
+    let ((party, peer), r_a) = (
+        side(&SECRET, &OTHER_SECRET)?,
+        PublicKey::from_sec1_bytes(r_a)?,
+    );
     Ok(job::returning(
         move || {
             let (responder, r_b, _) = Responder::respond(&mut SysRng, &party, &peer, &r_a)?;
@@ -50,7 +56,11 @@ pub(in crate::work) fn initiator_agrees(output: &[u8]) -> bool {
     let agrees = || {
         let ((theirs, r_b), mut key) = (output.split_at_checked(KEY_SIZE)?, [0; KEY_SIZE]);
         let r_b = PublicKey::from_sec1_bytes(r_b).ok()?;
-        initiator().ok()?.0.finish_unconfirmed(&r_b, &mut key).ok()?;
+        initiator()
+            .ok()?
+            .0
+            .finish_unconfirmed(&r_b, &mut key)
+            .ok()?;
         Some(key == theirs)
     };
     agrees() == Some(true)

@@ -28,12 +28,22 @@ impl Backends {
             let sm3 = shangmi_sm3::Backend::available().find(|backend| backend.name() == name);
             let sm4 = shangmi_sm4::Backend::available().find(|backend| backend.name() == name);
             if sm3.is_none() && sm4.is_none() {
-                let sm3: Vec<_> = shangmi_sm3::Backend::available().map(|backend| backend.name()).collect();
-                let sm4: Vec<_> = shangmi_sm4::Backend::available().map(|backend| backend.name()).collect();
+                let sm3: Vec<_> = shangmi_sm3::Backend::available()
+                    .map(|backend| backend.name())
+                    .collect();
+                let sm4: Vec<_> = shangmi_sm4::Backend::available()
+                    .map(|backend| backend.name())
+                    .collect();
                 let (sm3, sm4) = (sm3.join(", "), sm4.join(", "));
-                return Err(format!("this CPU has no back end {name:?}; SM3 has {sm3}; SM4 has {sm4}").into());
+                return Err(format!(
+                    "this CPU has no back end {name:?}; SM3 has {sm3}; SM4 has {sm4}"
+                )
+                .into());
             }
-            chosen = Self { sm3: sm3.or(chosen.sm3), sm4: sm4.or(chosen.sm4) };
+            chosen = Self {
+                sm3: sm3.or(chosen.sm3),
+                sm4: sm4.or(chosen.sm4),
+            };
         }
         Ok(chosen)
     }
@@ -59,12 +69,19 @@ impl Backends {
         Ok(match task.work {
             Work::EcbEncrypt => generic::ecb_encrypt(cipher, message),
             Work::EcbDecrypt => generic::ecb_decrypt(cipher, message),
-            Work::CbcEncrypt => generic::mode_encrypt(Sm4CbcEnc::inner_iv_init(cipher, iv), message),
-            Work::CbcDecrypt => generic::mode_decrypt(Sm4CbcDec::inner_iv_init(cipher, iv), message),
+            Work::CbcEncrypt => {
+                generic::mode_encrypt(Sm4CbcEnc::inner_iv_init(cipher, iv), message)
+            }
+            Work::CbcDecrypt => {
+                generic::mode_decrypt(Sm4CbcDec::inner_iv_init(cipher, iv), message)
+            }
             Work::Ctr => generic::stream(Sm4Ctr::inner_iv_init(cipher, iv), message),
             Work::Xts => {
                 let xts = Sm4Xts::from_ciphers(cipher, self.cipher(&TWEAK_KEY));
-                job::writing(Buffer::new(message), move |data| Ok(xts.encrypt(&IV, data)?))
+                job::writing(
+                    Buffer::new(message),
+                    move |data| Ok(xts.encrypt(&IV, data)?),
+                )
             }
             Work::GcmSeal => generic::seal(Sm4Gcm::from(cipher), message),
             Work::GcmOpen => generic::open(Sm4Gcm::from(cipher), &task.given()?),
@@ -76,7 +93,8 @@ impl Backends {
                 None => Ok(sm_kdf::derive(&Z, out)?),
             }),
             Work::VerifyPrepared => {
-                let key = PreparedVerifyingKey::new(SigningKey::from_slice(ID, &SECRET)?.verifying_key());
+                let key =
+                    PreparedVerifyingKey::new(SigningKey::from_slice(ID, &SECRET)?.verifying_key());
                 let (message, signature) = (message.clone(), Signature::from_der(&task.given()?)?);
                 job::succeeding(move || Ok(key.verify(&message, &signature)?))
             }
@@ -103,7 +121,11 @@ impl Backends {
             let parts: [&[u8]; MOST] = std::array::from_fn(|_| parts.next().unwrap_or_default());
             let parts = parts.get(..count).ok_or("too many messages")?;
             match self.sm3 {
-                Some(backend) => Ok(shangmi_sm3::hash_many_with(backend, parts, digests.as_chunks_mut().0)?),
+                Some(backend) => Ok(shangmi_sm3::hash_many_with(
+                    backend,
+                    parts,
+                    digests.as_chunks_mut().0,
+                )?),
                 None => Ok(shangmi_sm3::hash_many(parts, digests.as_chunks_mut().0)?),
             }
         })

@@ -1,0 +1,187 @@
+//! The operations under test. In each, both classes get the same public verdict.
+
+use crate::{
+    Result,
+    work::{ID, IV, KEY, NONCE, OTHER_SECRET, Task, Work, ours::Backends},
+};
+use aead::AeadInOut;
+use cipher::{
+    BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, KeyInit, StreamCipher,
+    block_padding::Pkcs7,
+};
+use digest::{Digest, Mac};
+use shangmi_sm2::{SecretKey, dsa::SigningKey, ecdh, pke::DecryptingKey};
+use shangmi_sm3::{HmacSm3, Sm3};
+use shangmi_sm4::{Sm4CbcDec, Sm4CbcEnc, Sm4Ctr, Sm4Gcm};
+use signature::Signer;
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+/// Sets an operation up from a secret input, and times the part under test.
+type Timer = Box<dyn FnMut(&[u8]) -> Result<Duration>>;
+
+pub(super) struct Target {
+    pub(super) name: &'static str,
+    pub(super) secret: &'static str,
+    /// The input of the fixed class. The other class has random inputs of the same length.
+    pub(super) fixed: Vec<u8>,
+    pub(super) time: Timer,
+}
+
+fn target(
+    name: &'static str,
+    secret: &'static str,
+    fixed: &[u8],
+    time: impl FnMut(&[u8]) -> Result<Duration> + 'static,
+) -> Target {
+    Target {
+        name,
+        secret,
+        fixed: fixed.to_vec(),
+        time: Box::new(time),
+    }
+}
+
+/// Not inlined, so that no part of the set-up can move in between the readings of the clock.
+#[inline(never)]
+fn timed<T>(run: impl FnOnce() -> T) -> Result<Duration> {
+    let start = Instant::now();
+    black_box(black_box(run)());
+    Ok(start.elapsed())
+}
+
+/// Every target, the control first.
+pub(super) fn all(backends: Backends) -> Result<Vec<Target>> {
+    let control = target(
+        "Control: a comparison that exits early",
+        "tag",
+        &[0; 16],
+        |tag| timed(|| tag.iter().all(|byte| *black_box(byte) == 0)),
+    );
+    Ok([control]
+        .into_iter()
+        .chain(sm4(backends)?)
+        .chain(sm3(backends))
+        .chain(sm2()?)
+        .collect())
+}
+
+fn sm4(backends: Backends) -> Result<[Target; 6]> {
+    const DATA: usize = 1024;
+    let keyed = move |input: &[u8]| -> Result<_> { Ok(backends.cipher(input[..16].try_into()?)) };
+
+    let gcm = Sm4Gcm::from(backends.cipher(&KEY));
+    let mut sealed = [0; 64];
+    let mut nearly_right_tag =
+        gcm.encrypt_inout_detached(NONCE.into(), &[], sealed.as_mut_slice().into())?;
+    nearly_right_tag[15] ^= 1;
+    let mut nearly_right_padding = [16; 16];
+    nearly_right_padding[0] = 0;
+
+    Ok([
+        target("SM4 key schedule", "key", &[0; 16], move |key| {
+            timed(|| keyed(key))
+        }),
+        target("SM4, one block", "key and block", &[0; 32], move |input| {
+            let (cipher, mut block) = (keyed(input)?, input[16..].try_into()?);
+            timed(|| cipher.encrypt_block(black_box(&mut block)))
+        }),
+        target(
+            "SM4-CTR, 1 KiB",
+            "key and data",
+            &[0; 16 + DATA],
+            move |input| {
+                let mut ctr = Sm4Ctr::inner_iv_init(keyed(input)?, &IV.into());
+                let mut data: [u8; DATA] = input[16..].try_into()?;
+                timed(|| ctr.apply_keystream(black_box(&mut data)))
+            },
+        ),
+        target(
+            "SM4-GCM seal, 1 KiB",
+            "key and data",
+            &[0; 16 + DATA],
+            move |input| {
+                let gcm = Sm4Gcm::from(keyed(input)?);
+                let mut data: [u8; DATA] = input[16..].try_into()?;
+                timed(|| gcm.encrypt_inout_detached(NONCE.into(), &[], data.as_mut_slice().into()))
+            },
+        ),
+        target(
+            "SM4-GCM tag check",
+            "where the tag is wrong",
+            &nearly_right_tag,
+            move |tag| {
+                let (mut data, tag) = (sealed, tag.try_into()?);
+                timed(|| {
+                    gcm.decrypt_inout_detached(NONCE.into(), &[], data.as_mut_slice().into(), tag)
+                })
+            },
+        ),
+        target(
+            "SM4-CBC padding check",
+            "where the padding is wrong",
+            &nearly_right_padding,
+            move |plain| {
+                let mut block: cipher::Block<Sm4CbcEnc> = plain.try_into()?;
+                // An even last byte makes valid padding too rare to matter.
+                block[15] &= !1;
+                Sm4CbcEnc::inner_iv_init(backends.cipher(&KEY), &IV.into())
+                    .encrypt_block(&mut block);
+                let cbc = Sm4CbcDec::inner_iv_init(backends.cipher(&KEY), &IV.into());
+                timed(|| cbc.decrypt_padded::<Pkcs7>(&mut block).is_ok())
+            },
+        ),
+    ])
+}
+
+fn sm3(backends: Backends) -> [Target; 3] {
+    let backend = backends.sm3.unwrap_or_else(shangmi_sm3::Backend::detect);
+    [
+        target("SM3, 128 B", "message", &[0; 128], move |message| {
+            timed(|| Sm3::with_backend(backend).chain_update(message).finalize())
+        }),
+        target("HMAC-SM3", "key", &[0; 32], |key| {
+            timed(|| HmacSm3::new_from_slice(key).map(|mac| mac.chain_update(IV).finalize()))
+        }),
+        target("KDF, 512 B", "Z", &[0; 64], move |z| {
+            let mut out = [0; 512];
+            timed(|| sm_kdf::derive_with(backend, z, black_box(&mut out)))
+        }),
+    ]
+}
+
+fn sm2() -> Result<[Target; 4]> {
+    // d = 1 is the extreme case for any multiplication that skips zero digits.
+    let mut one = [0; 32];
+    one[31] = 1;
+    let key = |input: &[u8]| -> Result<_> {
+        let mut bytes: [u8; 32] = input.try_into()?;
+        // This keeps it below the group's order.
+        bytes[1] &= 0xfe;
+        Ok(SecretKey::from_slice(&bytes)?)
+    };
+    let other = SecretKey::from_slice(&OTHER_SECRET)?.public_key();
+    // It is for a third key, so both classes fail at C3.
+    let ciphertext = Task::random(Work::Decrypt, 32)?.given()?;
+
+    Ok([
+        target("SM2 public key", "private key", &one, move |input| {
+            let key = key(input)?;
+            timed(|| key.public_key())
+        }),
+        target("SM2 sign", "private key and nonce", &one, move |input| {
+            let key = SigningKey::new(ID, &key(input)?)?;
+            timed(|| key.sign(&IV))
+        }),
+        target("SM2 decrypt", "private key", &one, move |input| {
+            let key = DecryptingKey::new(key(input)?);
+            timed(|| key.decrypt(&ciphertext))
+        }),
+        target("SM2 Diffie-Hellman", "private key", &one, move |input| {
+            let scalar = key(input)?.to_nonzero_scalar();
+            timed(|| ecdh::diffie_hellman(scalar, other.as_affine()))
+        }),
+    ])
+}
