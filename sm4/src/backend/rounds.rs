@@ -91,14 +91,34 @@ fn two_rounds<L: Layout, const N: usize, const I: usize>(
 /// yields the next round's input, and the new word is recovered from that on the side.
 #[inline(always)]
 fn shortest_path<L: Layout>(l: L, keys: &RoundKeys, words: [L::Word; 4]) -> [L::Word; 4] {
-    let [mut x0, mut x1, mut x2, mut x3] = words;
-    let mut input = l.xor3(l.pin(l.xor(x3, l.key(&keys[0]))), x2, x1);
-    for key in &keys[1..] {
-        let others = l.pin(l.xor3(x2, l.key(key), x3));
-        input = l.pin(l.round(input, l.pin(l.xor(x0, others))));
-        [x0, x1, x2, x3] = [x1, x2, x3, l.xor(input, others)];
+    let mut x = words;
+    let mut input = l.xor3(l.pin(l.xor(x[3], l.key(&keys[0]))), x[2], x[1]);
+    // Unrolled by four, the words keep their registers.
+    let mut next = &keys[1..];
+    loop {
+        input = step::<L, 0>(l, &mut x, input, &next[0]);
+        input = step::<L, 1>(l, &mut x, input, &next[1]);
+        input = step::<L, 2>(l, &mut x, input, &next[2]);
+        if next.len() < 4 + 3 {
+            return [x[0], x[1], x[2], l.round(input, x[3])];
+        }
+        input = step::<L, 3>(l, &mut x, input, &next[3]);
+        next = &next[4..];
     }
-    [x1, x2, x3, l.round(input, x0)]
+}
+
+/// The round that replaces word `I`. Returns the input of the next round.
+#[inline(always)]
+fn step<L: Layout, const I: usize>(
+    l: L,
+    x: &mut [L::Word; 4],
+    input: L::Word,
+    next_key: &RoundKey,
+) -> L::Word {
+    let others = l.pin(l.xor3(x[(I + 2) % 4], l.key(next_key), x[(I + 3) % 4]));
+    let next_input = l.pin(l.round(input, l.pin(l.xor(x[I], others))));
+    x[I] = l.xor(next_input, others);
+    next_input
 }
 
 /// CBC encryption in a layout of one block. The chaining value never leaves that layout.

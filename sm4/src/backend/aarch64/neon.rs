@@ -72,7 +72,7 @@ impl Sbox for Tables {
         fn mix(self, input: uint8x16_t) -> [uint8x16_t; 3] {
             let y = self.substitute_splat(input);
             let (m0, m3) = (veorq_u8(y, vshlq_n_u8::<2>(y)), veorq_u8(y, vshrq_n_u8::<6>(y)));
-            [m0, veorq_u8(m0, m3), m3]
+            [m0, vsriq_n_u8::<6>(vshlq_n_u8::<2>(y), y), m3]
         }
         // This holds for any input. An index of 64 or more leaves its byte of `y` as it is.
         fn substitute_splat(self, input: uint8x16_t) -> uint8x16_t {

@@ -65,8 +65,7 @@ impl<A: AesRound> Sbox for A {
     fn mix(self, input: Vector<A>) -> [Vector<A>; 3] {
         let s = self.simd();
         let nibbles = s.nibbles(self.last_round(s.shuffle(input, &UNSHIFT_ROWS)));
-        let (m0, m3) = (map(s, &M0, nibbles), map(s, &M3, nibbles));
-        [m0, s.xor(m0, m3), m3]
+        [map(s, &M0, nibbles), map(s, &M1, nibbles), map(s, &M3, nibbles)]
     }
 
     // ShiftRows does nothing when the four columns are equal.
@@ -82,8 +81,10 @@ impl<A: AesRound> Sbox for A {
     #[inline(always)]
     fn round_splat(self, input: Vector<A>, sum: Vector<A>) -> Vector<A> {
         let s = self.simd();
-        let n = s.pin(map(s, &N, s.nibbles(self.last_round(input))));
-        let [low, high] = halves(s, &M1, s.nibbles(self.full_round(input)));
+        let (plain, mixed) = (self.last_round(input), self.full_round(input));
+        let (plain, mixed) = (s.nibbles(plain), s.nibbles(mixed));
+        let [low, high] = halves(s, &M1, mixed);
+        let n = s.pin(map(s, &N, plain));
         let mixed = s.pin(s.xor(s.pin(s.xor(sum, low)), high));
         s.xor(s.pin(s.xor(mixed, n)), s.shuffle(n, &ROTATE_24))
     }

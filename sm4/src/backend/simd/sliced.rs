@@ -18,7 +18,8 @@ pub(in crate::backend) trait Sbox: Extension {
     fn enter(self, v: Vector<Self>) -> Vector<Self>;
     fn leave(self, v: Vector<Self>) -> Vector<Self>;
 
-    /// The S-box followed by each of M0, M1 and M3, the parts of L that act within bytes.
+    /// The S-box followed by each of M0, M1 and M3, the parts of L that act within bytes. As
+    /// M0 = M1 ^ M3, each layout uses only two, and the third is never computed.
     fn mix(self, input: Vector<Self>) -> [Vector<Self>; 3];
 
     /// The S-box alone, with its output in the standard basis. All words of `input` are equal.
@@ -173,9 +174,12 @@ impl<S: Sbox> Layout for Words<S> {
     #[inline(always)]
     fn round(self, input: Vector<S>, sum: Vector<S>) -> Vector<S> {
         let s = self.0.simd();
-        let [m0, m1, m3] = self.0.mix(input);
-        let early = s.pin(s.xor3(sum, m0, s.shuffle(m3, &ROTATE_24)));
-        s.xor3(s.shuffle(m1, &ROTATE_8), s.shuffle(m1, &ROTATE_16), early)
+        let [_, m1, m3] = self.0.mix(input);
+        // Pinned, this stays one shuffle. The optimizer would make it two, of 16-bit halves.
+        let left_16 = s.lookup(m1, s.pin(s.splat128(&ROTATE_16)));
+        let (left_8, left_24) = (s.shuffle(m1, &ROTATE_8), s.shuffle(m3, &ROTATE_24));
+        let unrotated = s.pin(s.xor3(sum, m1, m3));
+        s.xor3(unrotated, left_24, s.pin(s.xor(left_8, left_16)))
     }
 }
 
@@ -191,25 +195,46 @@ fn transpose_words<S: Simd>(s: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4
 #[derive(Clone, Copy)]
 pub(in crate::backend) struct Bytes<S>(pub(in crate::backend) S);
 
+impl<S: Sbox> Bytes<S> {
+    #[inline(always)]
+    fn load_rows(self, blocks: &[Block]) -> [[Vector<S>; 4]; 4] {
+        let s = self.0.simd();
+        let mut rows = [[s.splat8(0); 4]; 4];
+        for (i, row) in rows.as_flattened_mut().iter_mut().enumerate() {
+            *row = self.0.enter(s.load(skip(blocks, i * S::Simd::LANES)));
+        }
+        rows
+    }
+
+    #[inline(always)]
+    fn store_rows(self, rows: [[Vector<S>; 4]; 4], blocks: &mut [Block]) {
+        let s = self.0.simd();
+        for (i, &row) in rows.as_flattened().iter().enumerate() {
+            s.store(self.0.leave(row), skip_mut(blocks, i * S::Simd::LANES));
+        }
+    }
+}
+
 impl<S: Sbox> Layout for Bytes<S> {
     type Word = [Vector<S>; 4];
     const BLOCKS: usize = 16 * S::Simd::LANES;
 
     #[inline(always)]
     fn load(self, blocks: &[Block]) -> [Self::Word; 4] {
-        let s = self.0.simd();
-        let mut rows = [[s.splat8(0); 4]; 4];
-        for (i, row) in rows.as_flattened_mut().iter_mut().enumerate() {
-            *row = self.0.enter(s.load(skip(blocks, i * S::Simd::LANES)));
-        }
-        transpose_bytes(s, rows)
+        // The first arm needs no test of the length for each vector.
+        let rows = match blocks.get(..Self::BLOCKS) {
+            Some(whole) => self.load_rows(whole),
+            None => self.load_rows(blocks),
+        };
+        transpose_bytes(self.0.simd(), rows)
     }
 
     #[inline(always)]
     fn store(self, words: [Self::Word; 4], blocks: &mut [Block]) {
-        let s = self.0.simd();
-        for (i, &row) in transpose_bytes(s, words).as_flattened().iter().enumerate() {
-            s.store(self.0.leave(row), skip_mut(blocks, i * S::Simd::LANES));
+        let rows = transpose_bytes(self.0.simd(), words);
+        match blocks.get_mut(..Self::BLOCKS) {
+            Some(whole) => self.store_rows(rows, whole),
+            None => self.store_rows(rows, blocks),
         }
     }
 

@@ -165,6 +165,7 @@ impl Simd for Zmm {
     const LANES: usize = 4;
 
     // An empty slice may point at an unmapped page, where even a masked-off access is very slow.
+    // A lone block has usually just been stored, and masked accesses are not forwarded.
     #[inline(always)]
     fn load(self, blocks: &[Block]) -> __m512i {
         // SAFETY: `self` proves AVX-512, and no arm reads more than `blocks.len()` lanes.
@@ -172,6 +173,7 @@ impl Simd for Zmm {
             match blocks.len() {
                 4.. => _mm512_loadu_si512(blocks.as_ptr().cast()),
                 0 => _mm512_setzero_si512(),
+                1 => _mm512_zextsi128_si512(lane(&blocks[0].0)),
                 count => _mm512_maskz_loadu_epi64(first_lanes(count), blocks.as_ptr().cast()),
             }
         }
@@ -184,6 +186,7 @@ impl Simd for Zmm {
             match blocks.len() {
                 4.. => _mm512_storeu_si512(blocks.as_mut_ptr().cast(), v),
                 0 => {}
+                1 => blocks[0] = block(_mm512_castsi512_si128(v)),
                 count => {
                     _mm512_mask_storeu_epi64(blocks.as_mut_ptr().cast(), first_lanes(count), v)
                 }
