@@ -138,7 +138,13 @@ impl Program<'_> {
                     ": FAILED open or read"
                 }
             };
-            line::write(self.out, "", &name, verdict)?;
+            // A verdict is for reading, so only a line break is worth escaping.
+            if name.contains(&b'\n') {
+                line::write(self.out, "", &name, verdict)?;
+            } else {
+                self.out
+                    .write_all(&[&name, verdict.as_bytes(), b"\n"].concat())?;
+            }
         }
         if listed == 0 {
             return self.fail(list, "no properly formatted checksum lines found");

@@ -44,6 +44,7 @@ fn an_unreadable_file_fails_the_run_but_not_the_other_files() {
 
 #[test]
 fn awkward_names_are_escaped_and_read_back() {
+    expect(&["-c", "=\\@  a\\\\b\n"], true, "a\\b: OK\n", "");
     expect(&["a\\b\nc\r"], true, "\\@  a\\\\b\\nc\\r\n", "");
     expect(
         &["-c", "=\\@  a\\\\b\\nc\\r\n"],

@@ -22,51 +22,45 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
     zero: V,
     hash: &CounterHash,
     first: u32,
-    out: &mut [[u8; 32]],
-) {
-    // A constant count of blocks keeps the usual case from clearing room for two.
-    match hash.tail.blocks() {
-        [_] => xor_batches::<V, N, 1>(zero, hash, first, out),
-        _ => xor_batches::<V, N, 2>(zero, hash, first, out),
-    }
-}
-
-#[inline(always)]
-fn xor_batches<V: Lanes<N>, const N: usize, const BLOCKS: usize>(
-    zero: V,
-    hash: &CounterHash,
-    first: u32,
     mut out: &mut [[u8; 32]],
 ) {
     // A lone batch has no second term, and so may start anywhere.
     let mut skip = if out.len() > N { first as usize % N } else { 0 };
     let start = first - skip as u32;
 
-    let mut by_lane = [[zero; 68]; BLOCKS];
-    for (w, block) in by_lane.iter_mut().zip(hash.tail.blocks()) {
+    // Room for both terms of each block, of which there is usually one.
+    let blocks = hash.tail.blocks();
+    let (mut two, mut four);
+    let (by_lane, by_batch) = if blocks.len() == 1 {
+        two = [[zero; 68]; 2];
+        two.split_at_mut(1)
+    } else {
+        four = [[zero; 68]; 4];
+        four.split_at_mut(2)
+    };
+    for (w, block) in by_lane.iter_mut().zip(blocks) {
         for (w, word) in w.iter_mut().zip(block.as_chunks().0) {
             *w = zero.splat(u32::from_ne_bytes(*word)).swap_bytes();
         }
     }
-    expand_with(&mut by_lane, hash.offset, sequence(start, 1, 0));
+    expand_with(by_lane, hash.offset, sequence(start, 1, 0));
 
-    // The second term of batch 0 is zero.
-    let mut by_batch = [[zero; 68]; BLOCKS];
     let mut batch = 0;
     while !out.is_empty() {
+        // The second term of batch 0 is zero, so the first expansion is for batches 1 to N.
         let column = (batch + N - 1) % N;
         if column == 0 {
-            for w in &mut by_batch {
+            for w in &mut *by_batch {
                 w[..16].fill(zero);
             }
             let from = start.wrapping_add((N * batch) as u32);
-            expand_with(&mut by_batch, hash.offset, sequence(from, N as u32, start));
+            expand_with(by_batch, hash.offset, sequence(from, N as u32, start));
         }
         let mut state = [zero; 8];
         for (vector, word) in state.iter_mut().zip(&hash.state) {
             *vector = zero.splat(*word);
         }
-        for (by_lane, by_batch) in by_lane.iter().zip(&by_batch) {
+        for (by_lane, by_batch) in by_lane.iter().zip(&*by_batch) {
             let mut schedule = Linear {
                 by_lane,
                 by_batch,

@@ -7,7 +7,10 @@ use crate::{
     lanes::{self, Lanes, counters},
     rounds::Word,
 };
-use core::{arch::aarch64::*, mem::transmute};
+use core::{
+    arch::{aarch64::*, asm},
+    mem::transmute,
+};
 
 pub(super) const X4: LaneKernels = LaneKernels {
     width: 4,
@@ -59,10 +62,20 @@ impl Word for uint32x4_t {
         }
     }
 
+    /// In assembly, because inside the majority the compiler would undo `vbslq_u32`.
     #[inline(always)]
-    fn choose(self, y: Self, z: Self) -> Self {
-        // SAFETY: the target has NEON.
-        unsafe { vbslq_u32(self, y, z) }
+    fn choose(mut self, y: Self, z: Self) -> Self {
+        // SAFETY: the target has NEON, and the instruction touches only registers.
+        unsafe {
+            asm!(
+                "bsl {0:v}.16b, {1:v}.16b, {2:v}.16b",
+                inout(vreg) self,
+                in(vreg) y,
+                in(vreg) z,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        self
     }
 }
 

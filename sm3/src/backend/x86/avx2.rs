@@ -65,24 +65,30 @@ impl Ymm<false> {
 }
 
 impl Ymm<true> {
+    /// Clearing memory with a zero that it can see, the compiler would use 512-bit stores, and
+    /// even one of those slows some CPUs down for a while.
     #[inline]
     #[target_feature(enable = "avx512vl")]
     pub(super) fn zero_vl() -> Self {
-        Self(_mm256_setzero_si256())
+        Self(opaque(_mm256_setzero_si256()))
     }
 }
 
-/// Shuffles the bytes of each half. The pattern is hidden from the compiler, which would merge it
-/// with nearby shuffles into a longer sequence.
+/// Hides a value from the compiler.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut x: __m256i) -> __m256i {
+    // SAFETY: the template is only a comment.
+    unsafe { asm!("/* {0} */", inout(ymm_reg) x, options(pure, nomem, nostack, preserves_flags)) };
+    x
+}
+
+/// Shuffles the bytes of each half. The compiler would merge a pattern that it can see with
+/// nearby shuffles, into a longer sequence.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn shuffle(x: __m256i, pattern: __m128i) -> __m256i {
-    let mut pattern = _mm256_broadcastsi128_si256(pattern);
-    // SAFETY: the template is only a comment.
-    unsafe {
-        asm!("/* {0} */", inout(ymm_reg) pattern, options(pure, nomem, nostack, preserves_flags))
-    };
-    _mm256_shuffle_epi8(x, pattern)
+    _mm256_shuffle_epi8(x, opaque(_mm256_broadcastsi128_si256(pattern)))
 }
 
 impl<const VL: bool> Word for Ymm<VL> {

@@ -21,11 +21,11 @@ use core::{
 /// The CPU must have AVX2, BMI1 and BMI2.
 #[inline(always)]
 pub(super) unsafe fn compress<const VL: bool>(state: &mut [u32; 8], blocks: &[Block]) {
-    let mut words = Words([MaybeUninit::uninit(); 22]);
+    let mut words = Words([[MaybeUninit::uninit(); 2]; 22]);
     let mut v = *state;
     for block in blocks {
         // SAFETY: the caller vouches for the CPU. Rounds 3i to 3i + 2 read row i of `words`, which
-        // `start` wrote if i < 4 and `step(i)` if not.
+        // `start` wrote if i < 4, and else `step(i)` twelve rounds before.
         unsafe {
             let mut schedule = Schedule::<VL>::start(block, &mut words);
             macro_rules! rounds {
@@ -50,13 +50,16 @@ pub(super) unsafe fn compress<const VL: bool>(state: &mut [u32; 8], blocks: &[Bl
             state[i] = v[i];
         }
     }
-    words.0.fill(MaybeUninit::zeroed());
-    zeroize::optimization_barrier(&words);
+    // Volatile stores stay 128 bits wide, where a plain fill could wake the 512-bit units.
+    for triple in words.0.as_flattened_mut() {
+        // SAFETY: the pointer comes from a reference, and the caller vouches for the CPU.
+        unsafe { triple.as_mut_ptr().write_volatile(_mm_setzero_si128()) };
+    }
 }
 
 /// Row i holds the triples from 3i of W and of W′.
 #[repr(transparent)]
-struct Words([MaybeUninit<[__m128i; 2]>; 22]);
+struct Words([[MaybeUninit<__m128i>; 2]; 22]);
 
 /// The latest triples, before the one from j is made.
 struct Schedule<const VL: bool> {
@@ -91,7 +94,7 @@ impl<const VL: bool> Schedule<VL> {
         };
         let mut w = triples.oldest;
         for i in 0..4 {
-            words.0[i].write([w.0, w.xor(triples.recent[i + 1]).0]);
+            words.0[i] = [w.0, w.xor(triples.recent[i + 1]).0].map(MaybeUninit::new);
             w = triples.recent[i].join(triples.recent[i + 1]);
         }
         triples
@@ -107,7 +110,7 @@ impl<const VL: bool> Schedule<VL> {
         let w13 = w15.join(w12);
         let next = expand(self.oldest, w13, w9, w6, w3);
         let w4 = w6.join(w3);
-        row.write([w4.0, w4.xor(next).0]);
+        *row = [w4.0, w4.xor(next).0].map(MaybeUninit::new);
         (self.oldest, self.recent) = (w13, [w12, w9, w6, w3, next]);
     }
 }
