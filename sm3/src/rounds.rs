@@ -54,15 +54,10 @@ pub(crate) trait Word: Copy {
     fn splat(self, value: u32) -> Self;
     fn add(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
-    fn and(self, other: Self) -> Self;
-    /// Rotates left by a constant in `1..32`.
-    fn rotl(self, bits: u32) -> Self;
-
+    /// Rotates left by 1 to 31 bits.
+    fn rotl<const BITS: u32>(self) -> Self;
     /// GG of rounds 16 to 63 (4.3): the bits of `y` where `self` is set, and else those of `z`.
-    #[inline(always)]
-    fn choose(self, y: Self, z: Self) -> Self {
-        y.xor(z).and(self).xor(z)
-    }
+    fn choose(self, y: Self, z: Self) -> Self;
 
     /// FF of rounds 16 to 63 (4.3).
     #[inline(always)]
@@ -70,25 +65,19 @@ pub(crate) trait Word: Copy {
         y.xor(z).choose(self, z)
     }
 
-    /// Rotates left by `bits` + 8, for a caller that also rotates by `bits`. Where a rotation
-    /// takes three instructions, one byte shuffle of the other result does it.
+    /// P0 for 9 and 17, and P1 for 15 and 23 (4.4). `MORE` is always `BITS` + 8, so where a
+    /// rotation takes three instructions, the second can be a byte shuffle of the first.
     #[inline(always)]
-    fn rotl_by_8_more(self, bits: u32) -> Self {
-        self.rotl(bits + 8)
+    fn permute<const BITS: u32, const MORE: u32>(self) -> Self {
+        self.xor(self.rotl::<BITS>()).xor(self.rotl::<MORE>())
     }
-}
-
-/// P0 for 9 `bits` and P1 for 15 (4.4).
-#[inline(always)]
-fn permute<W: Word>(x: W, bits: u32) -> W {
-    x.xor(x.rotl(bits)).xor(x.rotl_by_8_more(bits))
 }
 
 /// W[j] from W[j − 16], W[j − 13], W[j − 9], W[j − 6] and W[j − 3] (5.3.2).
 #[inline(always)]
 pub(crate) fn expand<W: Word>(w16: W, w13: W, w9: W, w6: W, w3: W) -> W {
-    let mixed = w16.xor(w9).xor(w3.rotl(15));
-    permute(mixed, 15).xor(w13.rotl(7).xor(w6))
+    let mixed = w16.xor(w9).xor(w3.rotl::<15>());
+    mixed.permute::<15, 23>().xor(w13.rotl::<7>().xor(w6))
 }
 
 /// A source of the expanded message.
@@ -123,11 +112,12 @@ fn round<W: Word, const EARLY: bool>(
     } else {
         (a.majority(b, c), e.choose(f, g))
     };
-    let a12 = a.rotl(12);
-    let ss1 = a12.add(a.splat(T[j])).add(e).rotl(7);
+    let a12 = a.rotl::<12>();
+    let ss1 = a12.add(a.splat(T[j])).add(e).rotl::<7>();
     let tt1 = d.add(wj.xor(*w)).add(ff).add(ss1.xor(a12));
     let tt2 = h.add(wj).add(gg).add(ss1);
-    [tt1, a, b.rotl(9), c, permute(tt2, 9), e, f.rotl(19), g]
+    let p0 = tt2.permute::<9, 17>();
+    [tt1, a, b.rotl::<9>(), c, p0, e, f.rotl::<19>(), g]
 }
 
 /// Rounds j to j + 3, after which every word is back in its register.

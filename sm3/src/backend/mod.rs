@@ -38,6 +38,8 @@ struct Kernels {
 struct LaneKernels {
     /// A power of two, up to [`MAX_LANES`].
     width: usize,
+    /// A longer run of counters goes to the next wider kernels.
+    max_counters: usize,
     compress: unsafe fn(&mut [[u8; 32]], &[&[Block]]),
     counters: unsafe fn(&CounterHash, u32, &mut [[u8; 32]]),
 }
@@ -107,12 +109,16 @@ impl Backend {
         self.kernels().lanes.last().map_or(1, |lanes| lanes.width)
     }
 
-    /// The narrowest kernels that do `count` hashes in at most `batches` batches, or else the
-    /// widest; none if lanes would not pay.
-    fn lanes_for(self, count: usize, batches: usize) -> Option<&'static LaneKernels> {
+    /// The narrowest kernels whose `capacity` covers `count` hashes; none if lanes would not pay.
+    fn lanes_for(
+        self,
+        count: usize,
+        capacity: fn(&LaneKernels) -> usize,
+    ) -> Option<&'static LaneKernels> {
         let Kernels { serial, lanes, .. } = self.kernels();
-        let fitting = lanes.iter().find(|lanes| count <= batches * lanes.width);
-        fitting.or(lanes.last()).filter(|_| count > *serial)
+        lanes
+            .iter()
+            .find(|lanes| *serial < count && count <= capacity(lanes))
     }
 
     #[inline]
@@ -123,7 +129,7 @@ impl Backend {
 
     /// Compresses `runs[i]` into `states[i]`, for at most `self.lanes()` runs of one length.
     pub(crate) fn compress_lanes(self, states: &mut [[u8; 32]], runs: &[&[Block]]) {
-        if let Some(lanes) = self.lanes_for(runs.len(), 1) {
+        if let Some(lanes) = self.lanes_for(runs.len(), |lanes| lanes.width) {
             // SAFETY: `self` proves that the CPU has this row's features.
             return unsafe { (lanes.compress)(states, runs) };
         }
@@ -136,8 +142,7 @@ impl Backend {
 
     /// [`CounterHash::xor_into`] on the kernel that suits the length of `out`.
     pub(crate) fn xor_counters(self, hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-        // Wider vectors take longer to set up, and a CPU may stall to wake them.
-        match self.lanes_for(out.len(), 8) {
+        match self.lanes_for(out.len(), |lanes| lanes.max_counters) {
             // SAFETY: `self` proves that the CPU has this row's features.
             Some(lanes) => unsafe { (lanes.counters)(hash, first, out) },
             None => hash.xor_serial(first, out),

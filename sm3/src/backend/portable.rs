@@ -46,12 +46,12 @@ impl Word for u32 {
     }
 
     #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        self & other
+    fn choose(self, y: Self, z: Self) -> Self {
+        ((y ^ z) & self) ^ z
     }
 
     #[inline(always)]
-    fn rotl(self, bits: u32) -> Self {
-        self.rotate_left(bits)
+    fn rotl<const BITS: u32>(self) -> Self {
+        self.rotate_left(BITS)
     }
 }

@@ -14,13 +14,14 @@ pub(super) const NEON: Kernels = Kernels {
     supported: || true,
     compress: portable::compress,
     serial: 2,
-    lanes: &[neon::X4],
+    lanes: &[neon::X4, neon::X8],
 };
 
+/// Four NEON lanes would be no faster than four messages through the SM3 instructions.
 pub(super) const ARM_SM3: Kernels = Kernels {
     name: "arm-sm3",
     supported: has_sm3::get,
     compress: sm3::compress,
-    serial: 3,
-    ..NEON
+    serial: 5,
+    lanes: &[neon::X8],
 };

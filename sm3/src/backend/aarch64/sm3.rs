@@ -1,6 +1,7 @@
 //! One stream with the Armv8.2 SM3 instructions, in `asm!` because their intrinsics are unstable.
 
-use crate::{Block, lanes::Lanes, rounds::T};
+use super::neon::swap_bytes;
+use crate::{Block, rounds::T};
 use core::{
     arch::{aarch64::*, asm},
     mem::transmute,
@@ -15,7 +16,7 @@ pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
 
     for block in blocks {
         // SAFETY: any 16 bytes are a vector.
-        let mut w = unsafe { transmute::<Block, [uint32x4_t; 4]>(*block) }.map(Lanes::swap_bytes);
+        let mut w = unsafe { transmute::<Block, [uint32x4_t; 4]>(*block) }.map(swap_bytes);
         let [mut abcd, mut efgh] = v;
 
         // Four rounds from j. The instructions end in "a" for rounds 0 to 15, and else in "b".

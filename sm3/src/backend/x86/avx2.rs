@@ -15,6 +15,7 @@ use core::{
 
 pub(super) const X8: LaneKernels = LaneKernels {
     width: 8,
+    max_counters: usize::MAX,
     compress: compress_x8,
     counters: counters_x8,
 };
@@ -111,17 +112,17 @@ impl<const VL: bool> Word for Ymm<VL> {
     }
 
     #[inline(always)]
-    fn and(self, other: Self) -> Self {
+    fn choose(self, y: Self, z: Self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+        Self(unsafe { _mm256_and_si256(self.0, y.xor(z).0) }).xor(z)
     }
 
     #[inline(always)]
-    fn rotl(self, bits: u32) -> Self {
+    fn rotl<const BITS: u32>(self) -> Self {
         // SAFETY: `self` proves AVX2.
         Self(unsafe {
-            let left = _mm256_sllv_epi32(self.0, self.splat(bits).0);
-            _mm256_or_si256(left, _mm256_srlv_epi32(self.0, self.splat(32 - bits).0))
+            let left = _mm256_sllv_epi32(self.0, self.splat(BITS).0);
+            _mm256_or_si256(left, _mm256_srlv_epi32(self.0, self.splat(32 - BITS).0))
         })
     }
 
@@ -136,13 +137,15 @@ impl<const VL: bool> Word for Ymm<VL> {
     }
 
     #[inline(always)]
-    fn rotl_by_8_more(self, bits: u32) -> Self {
-        if VL {
-            self.rotl(bits + 8)
+    fn permute<const BITS: u32, const MORE: u32>(self) -> Self {
+        let first = self.rotl::<BITS>();
+        let second = if VL {
+            self.rotl::<MORE>()
         } else {
             // SAFETY: `self` proves AVX2.
-            Self(unsafe { shuffle(self.rotl(bits).0, ROTATE_8) })
-        }
+            Self(unsafe { shuffle(first.0, ROTATE_8) })
+        };
+        self.xor(first).xor(second)
     }
 }
 

@@ -17,15 +17,18 @@ use core::{
 };
 
 /// Intel CPUs run three 256-bit operations in a cycle but only two of 512 bits, so a batch that
-/// fits in eight lanes is faster there.
+/// fits in eight lanes is faster there. They also stall to wake the 512-bit units, which a short
+/// run of counters would not repay.
 pub(super) const X8: LaneKernels = LaneKernels {
     width: 8,
+    max_counters: 64,
     compress: compress_x8,
     counters: counters_x8,
 };
 
 pub(super) const X16: LaneKernels = LaneKernels {
     width: 16,
+    max_counters: usize::MAX,
     compress: compress_x16,
     counters: counters_x16,
 };
@@ -93,15 +96,15 @@ impl Word for Zmm {
     }
 
     #[inline(always)]
-    fn and(self, other: Self) -> Self {
+    fn choose(self, y: Self, z: Self) -> Self {
         // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_and_si512(self.0, other.0) })
+        Self(unsafe { _mm512_and_si512(self.0, y.xor(z).0) }).xor(z)
     }
 
     #[inline(always)]
-    fn rotl(self, bits: u32) -> Self {
+    fn rotl<const BITS: u32>(self) -> Self {
         // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_rolv_epi32(self.0, self.splat(bits).0) })
+        Self(unsafe { _mm512_rolv_epi32(self.0, self.splat(BITS).0) })
     }
 
     #[inline(always)]

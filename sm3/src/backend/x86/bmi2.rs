@@ -219,27 +219,29 @@ impl<const VL: bool> Word for Xmm<VL> {
     }
 
     #[inline(always)]
-    fn and(self, other: Self) -> Self {
+    fn choose(self, y: Self, z: Self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm_and_si128(self.0, other.0) })
+        Self(unsafe { _mm_and_si128(self.0, y.xor(z).0) }).xor(z)
     }
 
     #[inline(always)]
-    fn rotl(self, bits: u32) -> Self {
+    fn rotl<const BITS: u32>(self) -> Self {
         // SAFETY: `self` proves AVX2.
         Self(unsafe {
-            let left = _mm_sllv_epi32(self.0, self.splat(bits).0);
-            _mm_or_si128(left, _mm_srlv_epi32(self.0, self.splat(32 - bits).0))
+            let left = _mm_sllv_epi32(self.0, self.splat(BITS).0);
+            _mm_or_si128(left, _mm_srlv_epi32(self.0, self.splat(32 - BITS).0))
         })
     }
 
     #[inline(always)]
-    fn rotl_by_8_more(self, bits: u32) -> Self {
-        if VL {
-            self.rotl(bits + 8)
+    fn permute<const BITS: u32, const MORE: u32>(self) -> Self {
+        let first = self.rotl::<BITS>();
+        let second = if VL {
+            self.rotl::<MORE>()
         } else {
             // SAFETY: `self` proves AVX2.
-            Self(unsafe { _mm_shuffle_epi8(self.rotl(bits).0, ROTATE_8) })
-        }
+            Self(unsafe { _mm_shuffle_epi8(first.0, ROTATE_8) })
+        };
+        self.xor(first).xor(second)
     }
 }
