@@ -103,8 +103,9 @@ impl<K: Kdf> Session<K> {
     /// A6, and the middle of A7. `c2` is as long as `msg`, and there is room for it.
     pub(super) fn encrypt(&mut self, msg: &[u8], c2: &mut [u8]) {
         for (msg, c2) in msg.chunks(CHUNK_LEN).zip(c2.chunks_mut(CHUNK_LEN)) {
-            self.mask(msg, c2);
+            // The hash goes first: it is slow enough to hide the wait for memory.
             Digest::update(&mut self.hash, msg);
+            self.mask(msg, c2);
         }
     }
 
