@@ -22,8 +22,12 @@ pub mod dsa;
 pub mod ecdh;
 #[cfg(feature = "exchange")]
 pub mod exchange;
+#[cfg(feature = "keys")]
+pub mod keys;
 #[cfg(feature = "pke")]
 pub mod pke;
+#[cfg(feature = "x509")]
+pub mod x509;
 
 #[cfg(feature = "arithmetic")]
 mod arithmetic;

@@ -1,0 +1,146 @@
+//! Key files, in whatever form a partner sends them.
+//!
+//! ```
+//! use shangmi_sm2::keys::{self, ErrorKind};
+//!
+//! // As `openssl ec` writes it.
+//! let pem = "-----BEGIN SM2 PRIVATE KEY-----
+//!            MDECAQEEIOXpDpqXN0JRmIrvzQyI/LsBxTSR/2gos9tO6g1oHaB8oAoGCCqBHM9VAYIt
+//!            -----END SM2 PRIVATE KEY-----";
+//! let key = keys::read_secret_key(pem.as_bytes(), None)?;
+//!
+//! // As sm-crypto writes it.
+//! let hex = b"0467ea18a9874761e05b9c78b1763991f2bdfa3ee02b73fd75edb51a4232e30063\
+//!               480fc1310c81e000f54d2ebdf2bc25404975259225eb3513320008ebccc9191c";
+//! assert_eq!(keys::read_public_key(hex)?, key.public_key());
+//!
+//! let error = keys::read_secret_key(hex, None).unwrap_err();
+//! assert_eq!(error.kind(), ErrorKind::WrongKind);
+//! # Ok::<(), keys::Error>(())
+//! ```
+//!
+//! | Layer | What is read |
+//! | --- | --- |
+//! | Text | UTF-8 or UTF-16, with or without a byte order mark; any line ends, indentation and spacing; `\n` escapes and quotes, as in JSON |
+//! | Container | PEM, with any text around its blocks; binary; bare base64, standard or URL-safe; hex in either case, with or without `0x` and colons |
+//! | Private key | PKCS #8, plain or encrypted; SEC1; the bare number, in hex only |
+//! | Public key | SubjectPublicKeyInfo; a certificate or request; the bare point, with or without `04`, compressed or hybrid |
+//! | Curve | SM2's OID, as the curve or as the algorithm; explicit parameters that equal SM2's |
+//! | Encryption | PBES2: SM4-CBC or AES-CBC, keyed by PBKDF2 with HMAC over SM3, SHA-1, SHA-256, SHA-384 or SHA-512 |
+//!
+//! Length and validity decide the form, never a first byte or a PEM label. One file may hold a
+//! private key, its public key or certificate, and the certificates of that one's issuers. Any other
+//! key in it is an error. A file may have up to 1 MiB, and ask for up to 10,000,000 iterations.
+//!
+//! [`write_encrypted_pem`] and [`seal_envelope`] write protected keys. For plain ones, use the
+//! [`pkcs8`](crate::pkcs8) traits of [`SecretKey`] and [`PublicKey`].
+//!
+//! The time taken to find the container depends on the file's layout. Decoding, decrypting and
+//! checking the private key take constant time, and every buffer that held it is wiped. Wiping
+//! `data` and `password` is up to the caller.
+
+mod asn1;
+mod container;
+mod curve;
+mod envelope;
+mod error;
+mod form;
+mod pbes2;
+mod private;
+mod public;
+mod text;
+
+#[cfg(feature = "x509")]
+pub(crate) use self::public::read_spki;
+pub use self::{
+    envelope::{open_envelope, seal_envelope},
+    error::{Error, ErrorKind},
+    pbes2::{Cipher, Prf, Protection, write_encrypted_der, write_encrypted_pem},
+};
+
+use self::form::{Form, Item};
+use crate::{PublicKey, SecretKey};
+use alloc::vec::Vec;
+use elliptic_curve::zeroize::Zeroizing;
+
+type Result<T> = core::result::Result<T, Error>;
+
+/// Bytes that may be secret. Each is given its full capacity at once: growing would leave a copy.
+type Buffer = Zeroizing<Vec<u8>>;
+
+/// Reads a private key in any of [the module's forms](self).
+///
+/// `password` is used only if the key is encrypted. Other libraries take it as UTF-8.
+///
+/// A bare number has 62 to 64 hex digits, or 66 that start with `00`, because Java drops leading
+/// zeros and adds sign bytes. **Any such number is some key**, even one that has lost its last
+/// digits. If you know the public key, [`read_key_pair`] catches that.
+///
+/// # Errors
+///
+/// Unless `data` holds exactly one SM2 private key, in [1, n−2], that matches any public key or
+/// certificate beside it. The message says what was found.
+pub fn read_secret_key(data: &[u8], password: Option<&[u8]>) -> Result<SecretKey> {
+    read_pair(data, password).map(|pair| pair.secret)
+}
+
+/// Like [`read_secret_key`], and checks that the key belongs to `expected`.
+///
+/// # Errors
+///
+/// Those of [`read_secret_key`], and [`ErrorKind::Mismatch`] for any other key.
+pub fn read_key_pair(
+    data: &[u8],
+    password: Option<&[u8]>,
+    expected: &PublicKey,
+) -> Result<SecretKey> {
+    let pair = read_pair(data, password)?;
+    pair.check(expected, error::UNEXPECTED_KEY)?;
+    Ok(pair.secret)
+}
+
+/// Reads a public key in any of [the module's forms](self). From a chain, it is the leaf's.
+///
+/// Nothing about a certificate or request is verified: neither its signature nor its dates.
+///
+/// # Errors
+///
+/// Unless `data` holds exactly one SM2 public key, which matches any unencrypted private key beside
+/// it. A private key alone is refused. The message says what was found.
+pub fn read_public_key(data: &[u8]) -> Result<PublicKey> {
+    let items = container::read(data)?;
+    let private = only_private(&items)?;
+    let Some(key) = public::only_key(&items)? else {
+        return Err(private.map_or(error::ONLY_PARAMETERS, |_| error::NOT_PUBLIC));
+    };
+    if let Some(item) = private.filter(|item| !item.form.is_encrypted()) {
+        private::read(item, None)?.check(&key, error::FOREIGN_CERTIFICATE)?;
+    }
+    Ok(key)
+}
+
+fn read_pair(data: &[u8], password: Option<&[u8]>) -> Result<private::Pair> {
+    let items = container::read(data)?;
+    let Some(item) = only_private(&items)? else {
+        let has = |form| items.iter().any(|item| item.form == form);
+        return Err(match () {
+            () if has(Form::Certificate) || has(Form::Request) => error::ONLY_CERTIFICATE,
+            () if has(Form::Spki) || has(Form::Point) => error::NOT_PRIVATE,
+            () => error::ONLY_PARAMETERS,
+        });
+    };
+    let pair = private::read(item, password)?;
+    if let Some(key) = public::only_key(&items)? {
+        pair.check(&key, error::FOREIGN_CERTIFICATE)?;
+    }
+    Ok(pair)
+}
+
+/// The file's private key, if it has one. Counting first keeps a file to one run of PBKDF2.
+fn only_private(items: &[Item]) -> Result<Option<&Item>> {
+    let mut keys = items.iter().filter(|item| item.form.is_private());
+    match (keys.next(), keys.next()) {
+        (key, None) => Ok(key),
+        _ => Err(error::SEVERAL_PRIVATE),
+    }
+}

@@ -1,0 +1,109 @@
+//! Private keys: the bare number, SEC1 and PKCS #8.
+
+use super::{
+    Error, ErrorKind, Result, asn1, curve, error,
+    form::{Form, Item},
+    pbes2, public,
+};
+use crate::{Backend, FieldBytes, PublicKey, Scalar, SecretKey, secret};
+use der::asn1::AnyRef;
+use elliptic_curve::{subtle::ConstantTimeEq, zeroize::Zeroizing};
+
+/// A private key in [1, n−2], and the public key computed from it.
+pub(super) struct Pair {
+    pub(super) secret: SecretKey,
+    pub(super) public: PublicKey,
+}
+
+impl Pair {
+    /// From a big-endian number, which may have lost leading zeros or gained a sign byte.
+    pub(super) fn new(number: &[u8]) -> Result<Self> {
+        let (sign, digits) = number.split_at(number.len().saturating_sub(32));
+        // Public: these bytes are zero in every key.
+        if !secret::reveal(sign.iter().fold(0, |all, byte| all | byte).ct_eq(&0)) {
+            return Err(error::OUT_OF_RANGE);
+        }
+        let mut bytes = Zeroizing::new(FieldBytes::default());
+        bytes[32 - digits.len()..].copy_from_slice(digits);
+        // Public: a key that is out of range is refused, never used.
+        let d = secret::parse(&bytes).filter(|d| !secret::reveal((***d + Scalar::ONE).is_zero()));
+        let d = d.ok_or(error::OUT_OF_RANGE)?;
+        let public = PublicKey::from_affine(secret::public_point(Backend::detect(), &d));
+        Ok(Self {
+            secret: SecretKey::from(&*d),
+            public: public.map_err(|_| error::OUT_OF_RANGE)?,
+        })
+    }
+
+    /// Checks a key that is about to be written, so that it can be read again.
+    pub(super) fn of(key: &SecretKey) -> Result<Self> {
+        Self::new(&Zeroizing::new(key.to_bytes()))
+    }
+
+    pub(super) fn check(&self, public: &PublicKey, otherwise: Error) -> Result<()> {
+        (self.public == *public).then_some(()).ok_or(otherwise)
+    }
+}
+
+/// Reads an item whose form is private.
+pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {
+    match item.form {
+        Form::Scalar => Pair::new(&item.bytes),
+        Form::Sec1 => read_sec1(&item.bytes),
+        Form::Pkcs8 => read_pkcs8(&item.bytes),
+        Form::EncryptedPkcs8 => {
+            let der = pbes2::decrypt(&item.bytes, password)?;
+            // Whoever alters a CBC ciphertext can move the key's bytes into any field. So no
+            // error may quote an OID from in there, or tell one kind of damage from another.
+            read_pkcs8(&der).map_err(|cause| match cause.kind() {
+                ErrorKind::NotSm2 => cause.without_oid(),
+                _ => error::WRONG_PASSWORD,
+            })
+        }
+        Form::LegacyEncrypted => Err(error::LEGACY_ENCRYPTION),
+        Form::Envelope => Err(error::ENVELOPE),
+        _ => Err(error::NOT_PRIVATE),
+    }
+}
+
+fn read_pkcs8(der: &[u8]) -> Result<Pair> {
+    let fields = asn1::fields(asn1::parse(der)?)?;
+    let [version, algorithm, key, ref optional @ ..] = fields[..] else {
+        return Err(error::BAD_DER);
+    };
+    curve::check_algorithm(algorithm)?;
+    let mut optional = optional;
+    let _attributes = asn1::take_tagged(&mut optional, 0);
+    let half = asn1::take_tagged(&mut optional, 1).map(AnyRef::value);
+    if asn1::decode::<u8>(version)? > 1 || !optional.is_empty() {
+        return Err(error::BAD_DER);
+    }
+    let pair = read_sec1(asn1::octets(key)?)?;
+    if let Some(half) = half {
+        // The tag is implicit, so this is a BIT STRING's contents: no unused bits, then the point.
+        let point = half.strip_prefix(&[0]).ok_or(error::BAD_DER)?;
+        pair.check(&public::read_point(point)?, error::FOREIGN_HALF)?;
+    }
+    Ok(pair)
+}
+
+fn read_sec1(der: &[u8]) -> Result<Pair> {
+    let fields = asn1::fields(asn1::parse(der)?)?;
+    let [version, number, ref optional @ ..] = fields[..] else {
+        return Err(error::BAD_DER);
+    };
+    let mut optional = optional;
+    if let Some(parameters) = asn1::take_tagged(&mut optional, 0) {
+        curve::check_parameters(asn1::parse(parameters.value())?)?;
+    }
+    let half = asn1::take_tagged(&mut optional, 1);
+    if asn1::decode::<u8>(version)? != 1 || !optional.is_empty() {
+        return Err(error::BAD_DER);
+    }
+    let pair = Pair::new(asn1::octets(number)?)?;
+    if let Some(half) = half {
+        let point = asn1::bits(asn1::parse(half.value())?)?;
+        pair.check(&public::read_point(point)?, error::FOREIGN_HALF)?;
+    }
+    Ok(pair)
+}

@@ -1,0 +1,12 @@
+//! Key files, envelopes and certificates, through the public API.
+
+mod bundles;
+mod common;
+mod damage;
+mod encrypted;
+mod envelope;
+mod layout;
+mod structures;
+mod vectors;
+#[cfg(feature = "x509")]
+mod x509;
