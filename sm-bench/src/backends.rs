@@ -105,7 +105,7 @@ fn table(
     let columns = [
         ("backend", "Back end"),
         ("work", "Work"),
-        ("bytes", "Size"),
+        ("bytes", "Bytes"),
         ("blocks", if key == "sm4" { "Blocks" } else { "" }),
         ("cycles_per_byte", "Cycles per byte"),
         ("bytes_per_second", "Throughput"),
@@ -126,7 +126,7 @@ fn table(
         table.row([
             Cell::text(case.backend),
             Cell::text(case.name),
-            Unit::Bytes.cell(size),
+            Unit::Count.cell(size),
             Unit::Count.cell(size / if key == "sm4" { 16.0 } else { 64.0 }),
             Unit::Plain.cell(samples.cycles().median / size),
             Unit::BytesPerSecond.cell(throughput.median),

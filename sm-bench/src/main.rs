@@ -108,9 +108,9 @@ fn with_conditions(mut report: Report, backends: Backends) -> Report {
         .fact("cpu", "CPU", machine::cpu_name())
         .fact("platform", "Platform", machine::platform())
         .fact("build", "Build", build)
-        .fact("sm2_backend", "SM2", sm2)
-        .fact("sm3_backend", "SM3", sm3)
-        .fact("sm4_backend", "SM4", sm4);
+        .fact("sm2_backend", "SM2 back end", sm2)
+        .fact("sm3_backend", "SM3 back end", sm3)
+        .fact("sm4_backend", "SM4 back end", sm4);
     report.facts.extend(own);
     report
 }

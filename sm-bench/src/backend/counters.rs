@@ -1,4 +1,4 @@
-//! CPU time, cycles and peak memory.
+//! CPU time, cycles and peak memory, and the choice of a core.
 
 use std::{
     fs::{self, File},
@@ -43,6 +43,21 @@ pub(crate) fn peak_memory() -> u64 {
         } else {
             1024
         }
+}
+
+/// Keeps this thread, and the processes that it starts, on its present core, where that is possible.
+pub(crate) fn stay_on_this_core() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: all zeros is an empty set, the core fits in it, and it goes with its size.
+    unsafe {
+        let mut cores: libc::cpu_set_t = mem::zeroed();
+        if let Ok(core) = usize::try_from(libc::sched_getcpu())
+            && core < 8 * size_of_val(&cores)
+        {
+            libc::CPU_SET(core, &mut cores);
+            libc::sched_setaffinity(0, size_of_val(&cores), &cores);
+        }
+    }
 }
 
 /// One of the kernel's performance counters, for this thread's user-space work.
@@ -144,4 +159,18 @@ pub(crate) fn clock_rate() -> Option<f64> {
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(crate) fn clock_rate() -> Option<f64> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::hint::black_box;
+
+    #[test]
+    fn peak_memory_covers_a_buffer_that_was_written() {
+        const SIZE: u64 = 24 << 20;
+        let buffer = black_box(vec![1u8; SIZE as usize]);
+        assert!((SIZE..100 * SIZE).contains(&peak_memory()));
+        drop(buffer);
+    }
 }

@@ -69,7 +69,9 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
+    /// Also ties all later work to one core, since cores differ in kind and in load.
     pub(crate) fn new() -> Self {
+        counters::stay_on_this_core();
         Self {
             counter: Counter::cycles(),
         }

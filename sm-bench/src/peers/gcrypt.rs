@@ -99,6 +99,7 @@ impl Peer for Libgcrypt {
     fn uses_tables(&self, work: Work) -> bool {
         match work {
             Work::Ctr | Work::CbcDecrypt => false,
+            Work::EcbEncrypt | Work::EcbDecrypt => !self.is_1_11_or_later(),
             _ => work.is_sm4() && !self.uses_gfni(),
         }
     }

@@ -203,24 +203,36 @@ fn measure<'a>(
     let task = Task::random(row.work, row.size)?;
     let blame = |name: &str, error| format!("{name} failed at {}: {error}", row.name);
     let ours = backends.job(&task).and_then(|job| task.checked(job));
-    let (mut jobs, mut entrants) = (
-        vec![ours.map_err(|error| blame("shangmi", error))?],
-        Vec::new(),
-    );
+    let mut jobs = vec![ours.map_err(|error| blame("shangmi", error))?];
+    let mut entrants = Vec::new();
     for peer in peers {
-        let job = peer
-            .job(&task)
-            .and_then(|job| job.map(|job| task.checked(job)).transpose());
-        if let Some(job) = job.map_err(|error| blame(&peer.name(), error))? {
+        let checked = || peer.job(&task)?.map(|job| task.checked(job)).transpose();
+        if let Some(job) = checked().map_err(|error| blame(&peer.name(), error))? {
             jobs.push(job);
             entrants.push(peer.as_ref());
         }
     }
-    let mut series = meter.in_turn(&mut jobs, budget)?;
+    let mut series = race(jobs, meter, budget)?;
     let ours = series.remove(0);
-    Ok(Outcome {
-        row,
-        ours,
-        peers: entrants.into_iter().zip(series).collect(),
-    })
+    let peers = entrants.into_iter().zip(series).collect();
+    Ok(Outcome { row, ours, peers })
+}
+
+/// Samples all `jobs` briefly, then spends the budget on ours, which is the first, and on the
+/// peers that could be the fastest.
+fn race(mut jobs: Vec<Job>, meter: &Meter, budget: Duration) -> Result<Vec<Series>> {
+    const OUT_OF_REACH: f64 = 2.0;
+    let mut series = meter.in_turn(&mut jobs, Duration::ZERO)?;
+    let fastest = series[1..]
+        .iter()
+        .map(|peer| peer.wall().min)
+        .fold(f64::INFINITY, f64::min);
+    let entries = jobs.into_iter().zip(&mut series).enumerate();
+    let close = entries
+        .filter(|(index, (_, series))| *index == 0 || series.wall().min < OUT_OF_REACH * fastest);
+    let (mut jobs, close): (Vec<_>, Vec<_>) = close.map(|(_, entry)| entry).unzip();
+    for (series, more) in close.into_iter().zip(meter.in_turn(&mut jobs, budget)?) {
+        series.0.extend(more.0);
+    }
+    Ok(series)
 }

@@ -2,6 +2,7 @@
 
 use super::{Outcome, rows::REQUIRED_AGAINST_GFNI};
 use crate::{
+    machine,
     measure::Series,
     report::{Bar, Cell, Chart, Table, Tone, Unit},
 };
@@ -18,31 +19,38 @@ pub(super) fn times(outcomes: &[Outcome<'_>]) -> Table {
             ("seconds", "Median"),
             ("bytes_per_second", "Throughput"),
             ("ratio", "Over ours"),
+            ("rounds", ""),
             ("secret_tables", "Not constant-time"),
         ],
     );
+    let marked = Cell::flag(true).toned(Tone::Middling);
     for outcome in outcomes {
         let row = outcome.row;
-        let mut add = |name: String, series: &Series, tables: bool| {
+        let mut add = |name: String, series: &Series, tables: &Cell| {
             let seconds = series.wall().median;
+            let throughput = (row.size >= 64).then_some(row.size as f64 / seconds);
             table.row([
                 Cell::text(row.key),
                 Cell::text(row.name),
                 Cell::text(name),
                 Unit::Seconds.cell(seconds),
-                Unit::BytesPerSecond
-                    .optional((row.size >= 64).then_some(row.size as f64 / seconds)),
+                Unit::BytesPerSecond.optional(throughput),
                 Unit::Ratio.cell(series.over(&outcome.ours).median),
-                if tables {
-                    Cell::flag(true).toned(Tone::Middling)
-                } else {
-                    Cell::NONE
-                },
+                Unit::Count.cell(series.0.len() as f64),
+                tables.clone(),
             ]);
         };
-        add("shangmi".into(), &outcome.ours, false);
+        add("shangmi".into(), &outcome.ours, &Cell::NONE);
         for (peer, series) in &outcome.peers {
-            add(peer.name(), series, peer.uses_tables(row.work));
+            add(
+                peer.name(),
+                series,
+                if peer.uses_tables(row.work) {
+                    &marked
+                } else {
+                    &Cell::NONE
+                },
+            );
         }
     }
     table.note(
@@ -75,11 +83,11 @@ pub(super) fn ratios(outcomes: &[Outcome<'_>]) -> Table {
         ],
     );
     let axis = "The fastest peer's time over ours: median and quartiles. Past the line, shangmi is faster.";
-    let mut chart = Chart::new(
-        "shangmi against the fastest other library",
-        axis,
-        Unit::Ratio,
+    let title = format!(
+        "shangmi against other libraries, on {}",
+        machine::cpu_name()
     );
+    let mut chart = Chart::new(title, axis, Unit::Ratio);
     chart.threshold = Some(1.0);
     let mut any_relaxed = false;
 
@@ -118,16 +126,11 @@ pub(super) fn ratios(outcomes: &[Outcome<'_>]) -> Table {
             Unit::Ratio.cell(row.goal),
             Cell::text(verdict).toned(tone),
         ]);
-        let tone = if ratio.median < 1.0 {
-            Tone::Bad
-        } else {
-            Tone::Neutral
-        };
-        chart.bars.push(
-            Bar::median(row.name, &ratio)
-                .toned(tone)
-                .remark(peer.name()),
-        );
+        let bar = Bar::median(row.name, &ratio).remark(peer.name());
+        let lost = ratio.median < 1.0;
+        chart
+            .bars
+            .push(if lost { bar.toned(Tone::Bad) } else { bar });
     }
     table.note("A ratio is the median over many short rounds, and Q1 and Q3 are its quartiles.");
     if any_relaxed {
@@ -147,5 +150,80 @@ fn verdict(ratio: f64, required: f64, goal: f64) -> (&'static str, Tone) {
         ("met", Tone::Good)
     } else {
         ("short", Tone::Bad)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Result,
+        measure::{Sample, job::Job},
+        peers::{Peer, ROWS},
+        work::{Task, Work},
+    };
+
+    struct Fake {
+        gfni: bool,
+    }
+
+    impl Peer for Fake {
+        fn name(&self) -> String {
+            if self.gfni { "gfni" } else { "plain" }.into()
+        }
+
+        fn job(&self, _: &Task) -> Result<Option<Job>> {
+            Ok(None)
+        }
+
+        fn uses_tables(&self, _: Work) -> bool {
+            false
+        }
+
+        fn uses_gfni(&self) -> bool {
+            self.gfni
+        }
+    }
+
+    /// The peer, ratio, requirement and verdict of a row that takes us one second.
+    fn judge(key: &str, plain_seconds: f64, gfni_seconds: f64) -> [String; 4] {
+        let series = |wall| {
+            Series(vec![Sample {
+                wall,
+                ..Sample::default()
+            }])
+        };
+        let table = ratios(&[Outcome {
+            row: ROWS.iter().find(|row| row.key == key).unwrap(),
+            ours: series(1.0),
+            peers: vec![
+                (&Fake { gfni: false }, series(plain_seconds)),
+                (&Fake { gfni: true }, series(gfni_seconds)),
+            ],
+        }]);
+        ["peer", "ratio", "required", "verdict"].map(|key| {
+            let column = table.columns.iter().position(|column| column.0 == key);
+            table.rows[0][column.unwrap()].to_string()
+        })
+    }
+
+    #[test]
+    fn only_a_bulk_row_whose_fastest_peer_uses_gfni_gets_the_lower_requirement() {
+        assert_eq!(
+            judge("sm4-ecb", 9.0, 1.25),
+            ["gfni", "1.25×", "1.20×", "met"]
+        );
+        assert_eq!(
+            judge("sm4-ecb", 1.25, 9.0),
+            ["plain", "1.25×", "1.60×", "short"]
+        );
+        assert_eq!(
+            judge("sm4-gcm-seal-1k", 9.0, 1.25),
+            ["gfni", "1.25×", "1.30×", "short"]
+        );
+        assert_eq!(
+            judge("sm4-ccm-seal", 9.0, 1.75),
+            ["gfni", "1.75×", "1.30×", "goal"]
+        );
     }
 }

@@ -12,7 +12,7 @@ pub(crate) fn render(report: &Report, colour: bool) -> String {
     };
     let mut lines = vec![paint(BOLD, report.title)];
     for fact in &report.facts {
-        lines.push(format!("  {:10} {}", fact.label, printable(&fact.value)));
+        lines.push(format!("  {:13} {}", fact.label, printable(&fact.value)));
     }
     for table in &report.tables {
         lines.extend([String::new(), paint(BOLD, &printable(&table.title))]);

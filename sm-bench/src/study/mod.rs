@@ -46,7 +46,7 @@ pub(crate) fn run(args: &StudyArgs) -> Result<Report> {
     let discarded = kept.div_ceil(KEPT_PER_DISCARDED);
     let mut progress = Progress::new(EXPERIMENTS.len() * (1 + discarded + kept) as usize);
 
-    let mut outcomes = Vec::new();
+    let (meter, mut outcomes) = (Meter::new(), Vec::new());
     for (index, experiment) in EXPERIMENTS.iter().enumerate() {
         let contenders = experiment.contenders();
         let spawn = |contender| Worker::spawn(args, &input, index, contender);
@@ -82,7 +82,6 @@ pub(crate) fn run(args: &StudyArgs) -> Result<Report> {
         });
     }
 
-    let meter = Meter::new();
     let [table_iv, beyond] = tables::changes(&outcomes);
     let tables = vec![
         tables::statistics(&outcomes, input.size, &meter),

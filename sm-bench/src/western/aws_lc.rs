@@ -10,7 +10,7 @@ use aws_lc_rs::{
     aead::{AES_128_GCM, Aad, LessSafeKey, Nonce, UnboundKey},
     cipher::{
         AES_128, DecryptingKey, DecryptionContext, EncryptingKey, EncryptionContext,
-        UnboundCipherKey,
+        StreamingDecryptingKey, StreamingEncryptingKey, UnboundCipherKey,
     },
     digest,
     rand::SystemRandom,
@@ -31,7 +31,9 @@ pub(super) fn job(algorithm: Western, task: &Task) -> Result<Job> {
         (Western::Sha256, _) => hash(&digest::SHA256),
         (Western::Sha3, _) => hash(&digest::SHA3_256),
         (_, Work::GcmSeal | Work::GcmOpen) => gcm(task),
-        _ => block_mode(task),
+        (_, Work::EcbEncrypt | Work::EcbDecrypt) => ecb(task),
+        (_, Work::CbcEncrypt | Work::CbcDecrypt | Work::Ctr) => cbc_or_ctr(task),
+        (_, work) => Err(format!("AES has no {work:?} here").into()),
     }
 }
 
@@ -137,38 +139,50 @@ fn gcm(task: &Task) -> Result<Job> {
     ))
 }
 
-fn block_mode(task: &Task) -> Result<Job> {
-    let (key, data) = (
-        UnboundCipherKey::new(&AES_128, &KEY)?,
-        Buffer::new(&task.message),
-    );
-    let has_iv = !matches!(task.work, Work::EcbEncrypt | Work::EcbDecrypt);
-    let encrypt = |key: EncryptingKey, data: Buffer| {
-        job::writing(data, move |data| {
-            let context = if has_iv {
-                EncryptionContext::Iv128(IV.into())
-            } else {
-                EncryptionContext::None
-            };
-            Ok(key.less_safe_encrypt(data, context).map(drop)?)
-        })
+/// ECB through the streaming interface, since the plain one makes a call for each block.
+fn ecb(task: &Task) -> Result<Job> {
+    /// The result's length, and a buffer with the spare room that the interface asks for.
+    struct Output(usize, Buffer);
+
+    impl AsRef<[u8]> for Output {
+        fn as_ref(&self) -> &[u8] {
+            &self.1[..self.0]
+        }
+    }
+
+    let (key, len) = (UnboundCipherKey::new(&AES_128, &KEY)?, task.message.len());
+    let out = Output(len, Buffer::zeros(len + 64));
+    if task.work == Work::EcbEncrypt {
+        let mut key = StreamingEncryptingKey::ecb_pkcs7(key)?;
+        let input = Buffer::new(&task.message);
+        return Ok(job::writing(out, move |out| {
+            Ok(key.update(&input, &mut out.1).map(drop)?)
+        }));
+    }
+    let mut key = StreamingDecryptingKey::ecb_pkcs7(key, DecryptionContext::None)?;
+    // It holds the last block back as padding, so one more follows the message.
+    let input = Buffer::with_room(&task.message, 16);
+    Ok(job::writing(out, move |out| {
+        Ok(key.update(&input, &mut out.1).map(drop)?)
+    }))
+}
+
+fn cbc_or_ctr(task: &Task) -> Result<Job> {
+    let key = UnboundCipherKey::new(&AES_128, &KEY)?;
+    let data = Buffer::new(&task.message);
+    let key = match task.work {
+        Work::Ctr => EncryptingKey::ctr(key)?,
+        Work::CbcEncrypt => EncryptingKey::cbc(key)?,
+        _ => {
+            let key = DecryptingKey::cbc(key)?;
+            return Ok(job::writing(data, move |data| {
+                key.decrypt(data, DecryptionContext::Iv128(IV.into()))?;
+                Ok(())
+            }));
+        }
     };
-    let decrypt = |key: DecryptingKey, data: Buffer| {
-        job::writing(data, move |data| {
-            let context = if has_iv {
-                DecryptionContext::Iv128(IV.into())
-            } else {
-                DecryptionContext::None
-            };
-            Ok(key.decrypt(data, context).map(drop)?)
-        })
-    };
-    Ok(match task.work {
-        Work::EcbEncrypt => encrypt(EncryptingKey::ecb(key)?, data),
-        Work::CbcEncrypt => encrypt(EncryptingKey::cbc(key)?, data),
-        Work::Ctr => encrypt(EncryptingKey::ctr(key)?, data),
-        Work::EcbDecrypt => decrypt(DecryptingKey::ecb(key)?, data),
-        Work::CbcDecrypt => decrypt(DecryptingKey::cbc(key)?, data),
-        work => return Err(format!("AES has no {work:?} here").into()),
-    })
+    Ok(job::writing(data, move |data| {
+        key.less_safe_encrypt(data, EncryptionContext::Iv128(IV.into()))?;
+        Ok(())
+    }))
 }
