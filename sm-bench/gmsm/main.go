@@ -47,6 +47,10 @@ func answer(current *operation, request []string) (reply string) {
 		return "ok " + hex.EncodeToString((*current)())
 	case "time":
 		run, count := *current, must(strconv.Atoi(request[1]))
+		// Waking up and collecting leave the runtime cold, so it warms up here, with no pause after.
+		for range count / 2 {
+			run()
+		}
 		start := time.Now()
 		for range count {
 			run()
@@ -58,6 +62,11 @@ func answer(current *operation, request []string) (reply string) {
 		return fmt.Sprint("ok ", taken.Nanoseconds())
 	}
 	return "error unknown request"
+}
+
+// The work stays on the first thread, which sm-bench ties to its own core.
+func init() {
+	runtime.LockOSThread()
 }
 
 func main() {

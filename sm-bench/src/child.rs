@@ -21,6 +21,10 @@ impl Child {
         Ok(Self { process, replies })
     }
 
+    pub(crate) fn id(&self) -> u32 {
+        self.process.id()
+    }
+
     pub(crate) fn ask(&mut self, request: &str) -> Result<String> {
         let requests = self
             .process

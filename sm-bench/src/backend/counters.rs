@@ -1,4 +1,4 @@
-//! CPU time, cycles and peak memory, and the choice of a core.
+//! CPU time, cycles and peak memory.
 
 use std::{
     fs::{self, File},
@@ -43,21 +43,6 @@ pub(crate) fn peak_memory() -> u64 {
         } else {
             1024
         }
-}
-
-/// Keeps this thread, and the processes that it starts, on its present core, where that is possible.
-pub(crate) fn stay_on_this_core() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: all zeros is an empty set, the core fits in it, and it goes with its size.
-    unsafe {
-        let mut cores: libc::cpu_set_t = mem::zeroed();
-        if let Ok(core) = usize::try_from(libc::sched_getcpu())
-            && core < 8 * size_of_val(&cores)
-        {
-            libc::CPU_SET(core, &mut cores);
-            libc::sched_setaffinity(0, size_of_val(&cores), &cores);
-        }
-    }
 }
 
 /// One of the kernel's performance counters, for this thread's user-space work.

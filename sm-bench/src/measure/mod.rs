@@ -6,7 +6,10 @@ pub(crate) mod stats;
 
 use crate::{
     Result,
-    backend::counters::{self, Counter},
+    backend::{
+        affinity,
+        counters::{self, Counter},
+    },
 };
 use job::Job;
 use stats::Summary;
@@ -71,7 +74,7 @@ pub(crate) struct Meter {
 impl Meter {
     /// Also ties all later work to one core, since cores differ in kind and in load.
     pub(crate) fn new() -> Self {
-        counters::stay_on_this_core();
+        affinity::stay_on_this_core();
         Self {
             counter: Counter::cycles(),
         }

@@ -3,6 +3,7 @@
 use super::Peer;
 use crate::{
     Result,
+    backend::affinity,
     child::Child,
     machine,
     measure::job::{Job, Operation},
@@ -106,6 +107,8 @@ impl Peer for Gmsm {
         let inputs = inputs.map(|(name, bytes)| format!("{name}={}", hex::encode_string(bytes)));
         let mut child = Child::spawn(&mut Command::new(&self.program))?;
         child.ask(&format!("prepare {:?} {}", task.work, inputs.join(" ")))?;
+        // Go's monitor thread wakes so often that it would slow gmsm down on a shared core.
+        affinity::move_side_threads_away(child.id());
         Ok(Some(Box::new(Remote(child))))
     }
 

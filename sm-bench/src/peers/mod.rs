@@ -81,11 +81,8 @@ pub(crate) fn run(args: &PeersArgs, backends: Backends) -> Result<Report> {
         )?);
     }
     let tables = vec![found, tables::times(&outcomes), tables::ratios(&outcomes)];
-    Ok(Report::new(
-        "peers",
-        "shangmi against other libraries",
-        tables,
-    ))
+    let title = "shangmi against other libraries";
+    Ok(Report::new("peers", title, tables).building_up())
 }
 
 /// The rows whose keys contain any of `filters`, each of which must match something.

@@ -22,7 +22,11 @@ pub(crate) fn render(report: &Report) -> Result<String> {
         )?;
     }
     page += "</dl>\n";
-    for table in &report.tables {
+    let mut tables: Vec<_> = report.tables.iter().collect();
+    if report.builds_up {
+        tables.reverse();
+    }
+    for table in tables {
         writeln!(page, "<h2>{}</h2>", escape(&table.title))?;
         grid(&mut page, table)?;
         for note in &table.notes {

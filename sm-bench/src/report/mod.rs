@@ -17,6 +17,9 @@ pub(crate) struct Report {
     pub(crate) title: &'static str,
     pub(crate) facts: Vec<Fact>,
     pub(crate) tables: Vec<Table>,
+    /// Whether the tables build up to the main one. A terminal shows its end first, and a page its
+    /// start, so a page then has them in reverse.
+    builds_up: bool,
 }
 
 /// A condition of the run, such as the CPU.
@@ -33,6 +36,14 @@ impl Report {
             title,
             facts: Vec::new(),
             tables,
+            builds_up: false,
+        }
+    }
+
+    pub(crate) fn building_up(self) -> Self {
+        Self {
+            builds_up: true,
+            ..self
         }
     }
 

@@ -88,18 +88,16 @@ pub(crate) fn run(args: &StudyArgs) -> Result<Report> {
         beyond,
         table_iv,
     ];
-    Ok(Report::new(
-        "study",
-        "SM2, SM3 and SM4 against RSA, ECDSA, SHA-256 and AES",
-        tables,
-    )
-    .fact("input", "Input", description)
-    .fact(
-        "samples",
-        "Samples",
-        format!("{kept} after {discarded} discarded"),
-    )
-    .cycles_from(&meter))
+    let title = "SM2, SM3 and SM4 against RSA, ECDSA, SHA-256 and AES";
+    Ok(Report::new("study", title, tables)
+        .building_up()
+        .fact("input", "Input", description)
+        .fact(
+            "samples",
+            "Samples",
+            format!("{kept} after {discarded} discarded"),
+        )
+        .cycles_from(&meter))
 }
 
 /// Names the input, which also shows that all of a file can be read.

@@ -125,9 +125,20 @@ pub(super) fn changes(outcomes: &[Outcome]) -> [Table; 2] {
     table_iv.note(
         "The paper's \"OpenSSL\" signatures are GmSSL's, and its times include starting a process.",
     );
+    if outcomes
+        .iter()
+        .flat_map(|outcome| &outcome.entries)
+        .any(was_kept_waiting)
+    {
+        table_iv.note("Other programs took the CPU during this run, which distorts means. Repeat it on an idle machine.");
+    }
     table_iv.charts = charts(outcomes, |outcome| outcome.experiment.is_in_paper());
     beyond.charts = charts(outcomes, |outcome| !outcome.experiment.is_in_paper());
     [table_iv, beyond]
+}
+
+fn was_kept_waiting(entry: &Entry) -> bool {
+    entry.series.wall().mean > 1.1 * entry.series.summary(|sample| sample.cpu).mean
 }
 
 fn percent_change(before: f64, after: f64) -> f64 {
