@@ -65,7 +65,11 @@ impl<A: AesRound> Sbox for A {
     fn mix(self, input: Vector<A>) -> [Vector<A>; 3] {
         let s = self.simd();
         let nibbles = s.nibbles(self.last_round(s.shuffle(input, &UNSHIFT_ROWS)));
-        [map(s, &M0, nibbles), map(s, &M1, nibbles), map(s, &M3, nibbles)]
+        [
+            map(s, &M0, nibbles),
+            map(s, &M1, nibbles),
+            map(s, &M3, nibbles),
+        ]
     }
 
     // ShiftRows does nothing when the four columns are equal.

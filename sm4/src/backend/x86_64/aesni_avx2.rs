@@ -17,7 +17,7 @@ back_end! {
         batch64: 64 from 41 => 2 x Bytes(AesNi::new(Ymm::new())),
         batch32: 32 from 17 => 1 x Bytes(AesNi::new(Ymm::new())),
         batch16: 16 from 9 => 2 x Words(AesNi::new(Ymm::new())),
-        batch8: 8 from 5 => 2 x Words(AesNi::new(Xmm::new())),
+        batch8: 8 from 5 => 1 x Words(AesNi::new(Ymm::new())),
         batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),
     ],
 }

@@ -10,7 +10,6 @@ back_end! {
     glue: Xmm::new(),
     ghash: Pclmul::new(Xmm::new()),
     batches: [
-        batch32: 32 from 25 => 2 x Bytes(AesNi::new(Xmm::new())),
         batch16: 16 from 9 => 1 x Bytes(AesNi::new(Xmm::new())),
         batch8: 8 from 5 => 2 x Words(AesNi::new(Xmm::new())),
         batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),

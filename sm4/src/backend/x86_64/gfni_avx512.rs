@@ -14,7 +14,7 @@ back_end! {
     glue: Zmm::new(),
     ghash: Vpclmul::new(Zmm::new()),
     batches: [
-        batch128: 128 from 97 => 2 x Bytes(Gfni::new(Zmm::new())),
+        batch128: 128 from 81 => 2 x Bytes(Gfni::new(Zmm::new())),
         batch80: 80 from 65 => 5 x Words(Gfni::new(Zmm::new())),
         batch64: 64 from 49 => 1 x Bytes(Gfni::new(Zmm::new())),
         batch48: 48 from 33 => 3 x Words(Gfni::new(Zmm::new())),

@@ -14,7 +14,7 @@ back_end! {
     glue: Ymm::new(),
     ghash: Vpclmul::new(Ymm::new()),
     batches: [
-        batch64: 64 from 41 => 2 x Bytes(Vaes::new(Ymm::new())),
+        batch64: 64 from 49 => 2 x Bytes(Vaes::new(Ymm::new())),
         batch32: 32 from 17 => 1 x Bytes(Vaes::new(Ymm::new())),
         batch16: 16 from 9 => 2 x Words(Vaes::new(Ymm::new())),
         batch8: 8 from 2 => 1 x Words(Vaes::new(Ymm::new())),
