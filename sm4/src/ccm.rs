@@ -1,4 +1,4 @@
-//! CCM (NIST SP 800-38C; GB/T 36624, scheme 2).
+//! CCM (NIST SP 800-38C).
 
 use crate::{
     Sm4,

@@ -1,4 +1,4 @@
-//! GCM (NIST SP 800-38D; GB/T 36624, scheme 5).
+//! GCM (NIST SP 800-38D).
 
 use crate::{
     Sm4,

@@ -59,6 +59,12 @@ impl Simd for Neon {
         v
     }
 
+    /// Pinned, any shuffle is one TBL. The optimizer would reverse a vector in two instructions.
+    #[inline(always)]
+    fn shuffle(self, v: V, indices: &[u8; 16]) -> V {
+        self.lookup(v, self.pin(self.splat128(indices)))
+    }
+
     intrinsics! {
         fn splat8(self, byte: u8) -> V { vdupq_n_u8(byte) }
         fn splat32(self, w: &RoundKey) -> V { vreinterpretq_u8_u32(vdupq_n_u32(u32::from_le_bytes(*w))) }
