@@ -17,7 +17,7 @@ mod projective;
 mod scalar;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod wnaf;
 
 pub use self::{affine::AffinePoint, projective::ProjectivePoint, scalar::Scalar};

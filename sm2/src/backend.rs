@@ -2,7 +2,7 @@
 //!
 //! # Safety of the assembly
 //!
-//! Every field operation is one straight-line `asm!` block. It has no jump and no division, writes
+//! Every scalar field operation is one straight-line `asm!` block. It has no jump and no division, writes
 //! only to its declared outputs and the flags, and leaves the stack alone. The only memory that it
 //! reads is the four limbs behind a reference, at fixed offsets. Instructions beyond the
 //! architecture's baseline appear only in methods of a token that detection alone can make.
@@ -26,23 +26,35 @@ mod x86_64;
 pub(crate) use portable::Portable;
 pub(crate) use secrecy::{declassify, opaque};
 
-use crate::arithmetic::{Affine, Fe, Mask};
+use crate::arithmetic::{Affine, Fe, Mask, formulas::Xyzz};
 use core::fmt;
 
-/// What a back end supplies: constant-time operations on reduced elements in Montgomery form.
-/// A value of the implementing type is proof that the CPU can run them.
-pub(crate) trait FieldOps: Copy {
+/// How many points [`FieldOps::sum_in_lanes`] adds.
+#[allow(
+    dead_code,
+    reason = "some targets and feature sets have no lanes or no comb"
+)]
+pub(crate) const LANE_TERMS: usize = 40;
+
+/// The constant-time operations modulo p that adding points takes, on one element or on several
+/// side by side. A value of the implementing type is proof that the CPU can run them.
+pub(crate) trait Ring: Copy {
+    type Element: Copy;
+
     /// a·b. Where one operand has only just been computed, it is faster as `b`.
-    fn mul(self, a: &Fe, b: &Fe) -> Fe;
+    fn mul(self, a: &Self::Element, b: &Self::Element) -> Self::Element;
 
     /// a².
-    fn square(self, a: &Fe) -> Fe;
+    fn square(self, a: &Self::Element) -> Self::Element;
 
-    /// a + b.
+    /// a − b.
+    fn sub(self, a: &Self::Element, b: &Self::Element) -> Self::Element;
+}
+
+/// What a back end supplies, on reduced elements in Montgomery form.
+pub(crate) trait FieldOps: Ring<Element = Fe> {
+    /// a + b, which costs more than a difference.
     fn add(self, a: &Fe, b: &Fe) -> Fe;
-
-    /// a − b, which is cheaper than a sum.
-    fn sub(self, a: &Fe, b: &Fe) -> Fe;
 
     /// a / 2.
     fn half(self, a: &Fe) -> Fe;
@@ -62,6 +74,14 @@ pub(crate) trait FieldOps: Copy {
             found.y = Fe::select(mask, &entry.y, &found.y);
         }
         found
+    }
+
+    /// The sum of the terms `0..LANE_TERMS`, if the back end can add them side by side. It may add
+    /// in any order, so no two disjoint sets of terms may have equal or opposite sums.
+    #[allow(dead_code, reason = "some feature sets have no comb")]
+    #[inline(always)]
+    fn sum_in_lanes(self, _term: &dyn Fn(usize) -> Affine) -> Option<Xyzz> {
+        None
     }
 }
 
@@ -98,6 +118,8 @@ impl Backend {
     pub fn available() -> impl Iterator<Item = Self> {
         [
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            x86_64::Mulx::detect_with_ifma().map(Kind::Mulx),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             x86_64::Mulx::detect().map(Kind::Mulx),
             #[cfg(target_arch = "aarch64")]
             Some(Kind::Umulh(aarch64::Umulh)),
@@ -108,11 +130,11 @@ impl Backend {
         .map(Self)
     }
 
-    /// A short name: `mulx-adx`, `umulh` or `portable`.
+    /// A short name: `avx512-ifma`, `mulx-adx`, `umulh` or `portable`.
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Kind::Mulx(_) => "mulx-adx",
+            Kind::Mulx(token) => token.name(),
             #[cfg(target_arch = "aarch64")]
             Kind::Umulh(_) => "umulh",
             Kind::Portable(_) => "portable",

@@ -5,7 +5,7 @@
 use crate::{
     AffinePoint, Backend, FieldBytes, ProjectivePoint, Scalar,
     arithmetic::{Affine, Fe, mul, wnaf},
-    backend::{FieldOps, Portable, dispatch},
+    backend::{FieldOps, Portable, Ring, dispatch},
 };
 use core::cell::Cell;
 use elliptic_curve::PrimeField;
@@ -163,7 +163,9 @@ impl Counting<'_> {
     }
 }
 
-impl FieldOps for Counting<'_> {
+impl Ring for Counting<'_> {
+    type Element = Fe;
+
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         self.tally(|counts| &mut counts.mul).mul(a, b)
     }
@@ -172,16 +174,18 @@ impl FieldOps for Counting<'_> {
         self.tally(|counts| &mut counts.square).square(a)
     }
 
+    fn sub(self, a: &Fe, b: &Fe) -> Fe {
+        Portable.sub(a, b)
+    }
+}
+
+impl FieldOps for Counting<'_> {
     fn invert(self, a: &Fe) -> Fe {
         self.tally(|counts| &mut counts.invert).invert(a)
     }
 
     fn add(self, a: &Fe, b: &Fe) -> Fe {
         Portable.add(a, b)
-    }
-
-    fn sub(self, a: &Fe, b: &Fe) -> Fe {
-        Portable.sub(a, b)
     }
 
     fn half(self, a: &Fe) -> Fe {

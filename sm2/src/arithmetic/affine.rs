@@ -3,7 +3,7 @@
 use super::{Affine, Fe, Mask, ProjectivePoint, Scalar};
 use crate::{
     FieldBytes, Sm2,
-    backend::{Backend, FieldOps, dispatch},
+    backend::{Backend, Ring, dispatch},
 };
 use elliptic_curve::{
     CurveAffine, Generate,

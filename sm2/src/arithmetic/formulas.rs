@@ -4,13 +4,13 @@
 //! overlaps them. Costs are given in multiplications (M) and squarings (S).
 
 use super::{A_BYTES, B_BYTES, Fe, GX_BYTES, GY_BYTES, Mask};
-use crate::backend::FieldOps;
+use crate::backend::{FieldOps, Ring};
 
 /// The point (x, y), which cannot be the identity.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Affine {
-    pub(crate) x: Fe,
-    pub(crate) y: Fe,
+pub(crate) struct Affine<E = Fe> {
+    pub(crate) x: E,
+    pub(crate) y: E,
 }
 
 /// The point (x/z², y/z³), or the identity if z = 0, whatever x and y are.
@@ -21,32 +21,27 @@ pub(crate) struct Jacobian {
     pub(crate) z: Fe,
 }
 
-/// The point (x/z², y/z³) with z² and z³ kept in place of z, for sums without doublings.
-pub(super) struct Xyzz {
-    x: Fe,
-    y: Fe,
-    zz: Fe,
-    zzz: Fe,
-}
+/// The point (x/z², y/z³) as x, y, z² and z³, which suits sums without doublings.
+pub(crate) struct Xyzz<E = Fe>(pub(crate) [E; 4]);
 
 /// The part that every addition shares: the sum of two points that have the same z.
 ///
 /// If the points have the same x, then h = 0, which makes the sum the identity. That is right for
 /// opposite points. For equal ones it is wrong, and shows as `sum.x` = 0.
-pub(super) struct Chord {
+pub(super) struct Chord<E> {
     /// The numerators of the sum, over z·h.
-    pub(super) sum: Affine,
+    pub(super) sum: Affine<E>,
     /// The numerators of the first point, over z·h as well.
-    pub(super) first: Affine,
-    pub(super) h: Fe,
-    hh: Fe,
-    hhh: Fe,
+    pub(super) first: Affine<E>,
+    pub(super) h: E,
+    hh: E,
+    hhh: E,
 }
 
-impl Chord {
+impl<E: Copy> Chord<E> {
     /// 4M + 2S, from the numerators of both points.
     #[inline(always)]
-    pub(super) fn new(f: impl FieldOps, [x1, y1]: [&Fe; 2], [x2, y2]: [&Fe; 2]) -> Self {
+    pub(super) fn new(f: impl Ring<Element = E>, [x1, y1]: [&E; 2], [x2, y2]: [&E; 2]) -> Self {
         let h = f.sub(x2, x1);
         let hh = f.square(&h);
         let r = f.sub(y2, y1);
@@ -198,29 +193,29 @@ impl Jacobian {
     }
 }
 
-impl Xyzz {
-    #[inline]
-    pub(super) fn from_affine(&Affine { x, y }: &Affine) -> Self {
-        let (zz, zzz) = (Fe::ONE, Fe::ONE);
-        Self { x, y, zz, zzz }
+/// In both additions, neither point may be the identity, and they may not be equal.
+#[allow(
+    dead_code,
+    reason = "some targets and feature sets have no lanes or no comb"
+)]
+impl<E: Copy> Xyzz<E> {
+    /// Adds the affine point (x2, y2), in 8M + 2S.
+    #[inline(always)]
+    pub(crate) fn add_affine(&mut self, f: impl Ring<Element = E>, x2: &E, y2: &E) {
+        let [x, y, zz, zzz] = &self.0;
+        let chord = Chord::new(f, [x, y], [&f.mul(x2, zz), &f.mul(y2, zzz)]);
+        let Affine { x, y } = chord.sum;
+        self.0 = [x, y, f.mul(zz, &chord.hh), f.mul(zzz, &chord.hhh)];
     }
 
-    /// Adds `other`, in 8M + 2S. `self` must be neither the identity nor equal to `other`.
-    #[inline(never)]
-    pub(super) fn add_distinct(&mut self, f: impl FieldOps, other: &Affine) {
-        let x2 = f.mul(&other.x, &self.zz);
-        let y2 = f.mul(&other.y, &self.zzz);
-        let chord = Chord::new(f, [&self.x, &self.y], [&x2, &y2]);
-        self.zz = f.mul(&self.zz, &chord.hh);
-        self.zzz = f.mul(&self.zzz, &chord.hhh);
-        (self.x, self.y) = (chord.sum.x, chord.sum.y);
-    }
-
-    pub(super) fn to_jacobian(&self, f: impl FieldOps) -> Jacobian {
-        Jacobian {
-            x: f.mul(&self.x, &self.zz),
-            y: f.mul(&self.y, &self.zzz),
-            z: self.zz,
-        }
+    /// Adds `other`, in 12M + 2S.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, f: impl Ring<Element = E>, other: &Self) {
+        let ([x1, y1, zz1, zzz1], [x2, y2, zz2, zzz2]) = (&self.0, &other.0);
+        let first = [&f.mul(x1, zz2), &f.mul(y1, zzz2)];
+        let chord = Chord::new(f, first, [&f.mul(x2, zz1), &f.mul(y2, zzz1)]);
+        let (zz, zzz) = (f.mul(zz1, zz2), f.mul(zzz1, zzz2));
+        let Affine { x, y } = chord.sum;
+        self.0 = [x, y, f.mul(&zz, &chord.hh), f.mul(&zzz, &chord.hhh)];
     }
 }

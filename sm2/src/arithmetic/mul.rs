@@ -16,6 +16,10 @@
 //!   That means d₀ = 2ʷ − (n mod 2ʷ⁺¹), which is positive when bit w of n is clear.
 //!
 //! Bits 4 and 6 of n are clear, and bit 5 is not; [`Digits`] refuses such a width at compile time.
+//!
+//! A back end with lanes adds the upper digits in an order of its own. Any sum or difference of
+//! digits other than the lowest is a power of two times an odd number below 2²⁵², so none is a
+//! multiple of n.
 
 use super::{
     Affine, Fe, Mask, Scalar,
@@ -126,14 +130,27 @@ fn comb(
     k: &Scalar,
     lookup: impl Fn(&table::Row, u32) -> Affine,
 ) -> Jacobian {
+    use super::{formulas::Xyzz, table::COMB_ROWS};
+    use crate::backend::LANE_TERMS;
+
     let digits = Digits::<COMB_WIDTH>::new(k);
     let term = |i: usize| digits.term(f, i, |index| lookup(&rows[i], index));
-    let top = table::COMB_ROWS - 1;
-    let mut sum = super::formulas::Xyzz::from_affine(&term(top));
-    for i in (0..top).rev() {
-        sum.add_distinct(f, &term(i));
+    let below_lanes = COMB_ROWS - LANE_TERMS;
+    let (mut sum, remaining) = match f.sum_in_lanes(&|i| term(below_lanes + i)) {
+        Some(sum) => (sum, below_lanes),
+        None => {
+            let Affine { x, y } = term(COMB_ROWS - 1);
+            (Xyzz([x, y, Fe::ONE, Fe::ONE]), COMB_ROWS - 1)
+        }
+    };
+    for i in (0..remaining).rev() {
+        let Affine { x, y } = term(i);
+        sum.add_affine(f, &x, &y);
     }
-    sum.to_jacobian(f)
+    // With z² as the new z, the numerators grow by z² and z³.
+    let [x, y, zz, zzz] = &sum.0;
+    let (x, y) = (f.mul(x, zz), f.mul(y, zzz));
+    Jacobian { x, y, z: *zz }
 }
 
 /// k·P from the comb of P, which the public k indexes directly.

@@ -5,7 +5,7 @@ use super::{
     formulas::Jacobian,
     limbs::{self, N, P},
 };
-use crate::backend::{Backend, FieldOps, dispatch};
+use crate::backend::{Backend, FieldOps, Ring, dispatch};
 use elliptic_curve::{
     CurveGroup, Generate, Group,
     array::{Array, ArraySize},

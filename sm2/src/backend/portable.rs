@@ -1,6 +1,6 @@
 //! Field arithmetic in plain Rust, for any word size and byte order.
 
-use super::FieldOps;
+use super::{FieldOps, Ring};
 use crate::arithmetic::{
     Fe, Mask,
     limbs::{self, Limbs, P},
@@ -10,7 +10,9 @@ use crate::arithmetic::{
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub(crate) struct Portable;
 
-impl FieldOps for Portable {
+impl Ring for Portable {
+    type Element = Fe;
+
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         reduce(limbs::mul_wide(&a.0, &b.0))
     }
@@ -20,13 +22,15 @@ impl FieldOps for Portable {
     }
 
     #[inline]
-    fn add(self, a: &Fe, b: &Fe) -> Fe {
-        Fe(P.add(&a.0, &b.0))
-    }
-
-    #[inline]
     fn sub(self, a: &Fe, b: &Fe) -> Fe {
         Fe(P.sub(&a.0, &b.0))
+    }
+}
+
+impl FieldOps for Portable {
+    #[inline]
+    fn add(self, a: &Fe, b: &Fe) -> Fe {
+        Fe(P.add(&a.0, &b.0))
     }
 
     #[inline]

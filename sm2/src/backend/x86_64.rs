@@ -1,5 +1,6 @@
 //! Back ends for x86-64.
 
+mod ifma;
 mod mulx;
 
 pub(crate) use mulx::Mulx;

@@ -3,7 +3,10 @@
 //! The reduction is the one that the portable back end explains. It uses shifts, because the
 //! multiplier is the bottleneck on Neoverse N1 and Cortex-A72.
 
-use crate::{arithmetic::Fe, backend::FieldOps};
+use crate::{
+    arithmetic::Fe,
+    backend::{FieldOps, Ring},
+};
 use core::arch::asm;
 
 /// Needs only the base instruction set.
@@ -83,7 +86,9 @@ macro_rules! reduce {
 }
 
 #[rustfmt::skip]
-impl FieldOps for Umulh {
+impl Ring for Umulh {
+    type Element = Fe;
+
     #[inline(always)]
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         let (t0, t1, t2, t3);
@@ -151,23 +156,6 @@ impl FieldOps for Umulh {
     }
 
     #[inline(always)]
-    fn add(self, a: &Fe, b: &Fe) -> Fe {
-        let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;
-        // SAFETY: baseline instructions on registers.
-        unsafe {
-            asm!(
-                add_halves!(),
-                t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3,
-                t4 = inout(reg) b.0[0] => _, t5 = inout(reg) b.0[1] => _,
-                t6 = inout(reg) b.0[2] => _, t7 = inout(reg) b.0[3] => _,
-                u0 = out(reg) _, u1 = out(reg) _, u3 = out(reg) _,
-                options(pure, nomem, nostack),
-            );
-        }
-        Fe([t0, t1, t2, t3])
-    }
-
-    #[inline(always)]
     fn sub(self, a: &Fe, b: &Fe) -> Fe {
         let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;
         // SAFETY: baseline instructions on registers.
@@ -179,6 +167,26 @@ impl FieldOps for Umulh {
                 add_p_if_u0!(),
                 t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3,
                 b0 = in(reg) b.0[0], b1 = in(reg) b.0[1], b2 = in(reg) b.0[2], b3 = in(reg) b.0[3],
+                u0 = out(reg) _, u1 = out(reg) _, u3 = out(reg) _,
+                options(pure, nomem, nostack),
+            );
+        }
+        Fe([t0, t1, t2, t3])
+    }
+}
+
+#[rustfmt::skip]
+impl FieldOps for Umulh {
+    #[inline(always)]
+    fn add(self, a: &Fe, b: &Fe) -> Fe {
+        let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;
+        // SAFETY: baseline instructions on registers.
+        unsafe {
+            asm!(
+                add_halves!(),
+                t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3,
+                t4 = inout(reg) b.0[0] => _, t5 = inout(reg) b.0[1] => _,
+                t6 = inout(reg) b.0[2] => _, t7 = inout(reg) b.0[3] => _,
                 u0 = out(reg) _, u1 = out(reg) _, u3 = out(reg) _,
                 options(pure, nomem, nostack),
             );

@@ -8,9 +8,10 @@
 //! one term beforehand. The addition then carries out exactly if the sum is at least p, and in that
 //! case has already subtracted p. Otherwise, adding p takes the bias off again.
 
+use super::ifma::Ifma;
 use crate::{
-    arithmetic::{Affine, Fe},
-    backend::FieldOps,
+    arithmetic::{Affine, Fe, formulas::Xyzz},
+    backend::{FieldOps, Ring},
 };
 use core::arch::{asm, x86_64::*};
 
@@ -18,13 +19,26 @@ cpufeatures::new!(features, "adx", "avx2", "bmi2");
 
 /// Proof that the CPU has ADX, AVX2 and BMI2.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
-pub(crate) struct Mulx(());
+pub(crate) struct Mulx {
+    /// Takes over table scans and long sums, where the CPU has that too.
+    ifma: Option<Ifma>,
+}
 
 impl Mulx {
     #[inline]
     pub(crate) fn detect() -> Option<Self> {
         // valgrind executes ADX but hides it in CPUID, and the taint check must reach this code.
-        (cfg!(shangmi_taint) || features::get()).then_some(Self(()))
+        (cfg!(shangmi_taint) || features::get()).then_some(Self { ifma: None })
+    }
+
+    #[inline]
+    pub(crate) fn detect_with_ifma() -> Option<Self> {
+        let ifma = Some(Ifma::detect()?);
+        Self::detect().map(|_| Self { ifma })
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.ifma.map_or("mulx-adx", |_| "avx512-ifma")
     }
 }
 
@@ -89,7 +103,9 @@ macro_rules! reduce {
 }
 
 #[rustfmt::skip]
-impl FieldOps for Mulx {
+impl Ring for Mulx {
+    type Element = Fe;
+
     #[inline(always)]
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         let (t0, t1, t2, t3);
@@ -166,25 +182,6 @@ impl FieldOps for Mulx {
     }
 
     #[inline(always)]
-    fn add(self, a: &Fe, b: &Fe) -> Fe {
-        let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;
-        // SAFETY: baseline instructions on registers.
-        unsafe {
-            asm!(
-                "mov {lo:e}, -1",
-                "lea {hi}, [{lo} + 1]",
-                "add {t0}, 1", "adc {t1}, {lo}", "adc {t2}, 0", "adc {t3}, {hi}",
-                add_biased!("{mask}"),
-                t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3,
-                t4 = in(reg) b.0[0], t5 = in(reg) b.0[1], t6 = in(reg) b.0[2], t7 = in(reg) b.0[3],
-                lo = out(reg) _, hi = out(reg) _, mask = out(reg) _,
-                options(pure, nomem, nostack),
-            );
-        }
-        Fe([t0, t1, t2, t3])
-    }
-
-    #[inline(always)]
     fn sub(self, a: &Fe, b: &Fe) -> Fe {
         let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;
         // SAFETY: baseline instructions on registers.
@@ -196,6 +193,28 @@ impl FieldOps for Mulx {
                 add_p_if!("{mask}"),
                 t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3,
                 b0 = in(reg) b.0[0], b1 = in(reg) b.0[1], b2 = in(reg) b.0[2], b3 = in(reg) b.0[3],
+                lo = out(reg) _, hi = out(reg) _, mask = out(reg) _,
+                options(pure, nomem, nostack),
+            );
+        }
+        Fe([t0, t1, t2, t3])
+    }
+}
+
+#[rustfmt::skip]
+impl FieldOps for Mulx {
+    #[inline(always)]
+    fn add(self, a: &Fe, b: &Fe) -> Fe {
+        let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;
+        // SAFETY: baseline instructions on registers.
+        unsafe {
+            asm!(
+                "mov {lo:e}, -1",
+                "lea {hi}, [{lo} + 1]",
+                "add {t0}, 1", "adc {t1}, {lo}", "adc {t2}, 0", "adc {t3}, {hi}",
+                add_biased!("{mask}"),
+                t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3,
+                t4 = in(reg) b.0[0], t5 = in(reg) b.0[1], t6 = in(reg) b.0[2], t7 = in(reg) b.0[3],
                 lo = out(reg) _, hi = out(reg) _, mask = out(reg) _,
                 options(pure, nomem, nostack),
             );
@@ -224,8 +243,16 @@ impl FieldOps for Mulx {
 
     #[inline(always)]
     fn lookup<const N: usize>(self, table: &[Affine; N], index: u32) -> Affine {
-        // SAFETY: `self` proves AVX2.
-        unsafe { scan(table, index) }
+        match self.ifma {
+            Some(ifma) => ifma.lookup(table, index),
+            // SAFETY: `self` proves AVX2.
+            None => unsafe { scan(table, index) },
+        }
+    }
+
+    #[inline(always)]
+    fn sum_in_lanes(self, term: &dyn Fn(usize) -> Affine) -> Option<Xyzz> {
+        self.ifma.map(|ifma| ifma.sum(term))
     }
 }
 
