@@ -65,15 +65,25 @@ pub(crate) trait Word: Copy {
         y.xor(z).choose(self, z)
     }
 
-    /// P0 for 9 and 17, and P1 for 15 and 23 (4.4). `MORE` is always `BITS` + 8, so where a
-    /// rotation takes three instructions, the second can be a byte shuffle of the first.
+    /// Rotates left by 8, if a byte shuffle is cheaper than a rotation on this type.
+    #[inline(always)]
+    fn shuffle_left_8(self) -> Option<Self> {
+        None
+    }
+
+    /// P0 for 9 and 17, and P1 for 15 and 23 (4.4). `MORE` is always `BITS` + 8.
     #[inline(always)]
     fn permute<const BITS: u32, const MORE: u32>(self) -> Self {
-        self.xor(self.rotl::<BITS>()).xor(self.rotl::<MORE>())
+        let first = self.rotl::<BITS>();
+        let second = match first.shuffle_left_8() {
+            Some(second) => second,
+            None => self.rotl::<MORE>(),
+        };
+        self.xor(first).xor(second)
     }
 }
 
-/// W[j] from W[j − 16], W[j − 13], W[j − 9], W[j − 6] and W[j − 3] (5.3.2).
+/// `W[j]` from `W[j − 16]`, `W[j − 13]`, `W[j − 9]`, `W[j − 6]` and `W[j − 3]` (5.3.2).
 #[inline(always)]
 pub(crate) fn expand<W: Word>(w16: W, w13: W, w9: W, w6: W, w3: W) -> W {
     let mixed = w16.xor(w9).xor(w3.rotl::<15>());
@@ -82,7 +92,7 @@ pub(crate) fn expand<W: Word>(w16: W, w13: W, w9: W, w6: W, w3: W) -> W {
 
 /// A source of the expanded message.
 pub(crate) trait Schedule<W> {
-    /// W[j]. It is called for each j in `0..68`, in order.
+    /// `W[j]`. It is called for each j in `0..68`, in order.
     fn word(&mut self, j: usize) -> W;
 }
 
@@ -98,7 +108,7 @@ impl<W: Word> Schedule<W> for [W; 68] {
     }
 }
 
-/// Round j (5.3.3), which takes W[j] in `w` and leaves W[j + 4] there.
+/// Round j (5.3.3), which takes `W[j]` in `w` and leaves `W[j + 4]` there.
 #[inline(always)]
 fn round<W: Word, const EARLY: bool>(
     [a, b, c, d, e, f, g, h]: [W; 8],

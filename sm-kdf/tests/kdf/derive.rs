@@ -3,7 +3,7 @@ use shangmi_sm3::Backend;
 use sm_kdf::{Error, HkdfSm3, Kdf, Sm3Kdf, derive, derive_with, pbkdf2_sm3};
 use testkit::{Case, SeededRng};
 
-/// Checks that `run` turns a buffer of the case's length into its output, for each case of `algorithm`.
+/// Checks that `run` fills a buffer with the output of each case of `algorithm`.
 fn check_vectors(algorithm: &str, run: impl Fn(&Case, &mut [u8]) -> bool) {
     let mut cases = testkit::cases(include_str!("../vectors/kdf.json"));
     cases.retain(|case| case.text("algorithm") == algorithm);

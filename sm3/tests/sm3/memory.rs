@@ -5,7 +5,7 @@
 use rustcrypto_sm3::{Digest, Sm3, digest::common::hazmat::SerializableState};
 use std::mem::MaybeUninit;
 
-/// Asserts that `value` holds every 8-byte piece of each secret, and that once dropped it holds none.
+/// Asserts that `value` holds every 8-byte piece of each secret, and none once dropped.
 #[track_caller]
 pub(crate) fn assert_wiped<T>(value: T, secrets: &[&[u8]]) {
     let mut slot = MaybeUninit::new(value);

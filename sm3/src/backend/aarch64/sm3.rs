@@ -28,14 +28,14 @@ pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
                     unsafe {
                         asm!(
                             "sm3ss1 {ss1:v}.4s, {abcd:v}.4s, {t:v}.4s, {efgh:v}.4s",
-                            concat!("sm3tt1", $form, " {abcd:v}.4s, {ss1:v}.4s, {w_prime:v}.s[{lane}]"),
+                            concat!("sm3tt1", $form, " {abcd:v}.4s, {ss1:v}.4s, {wp:v}.s[{lane}]"),
                             concat!("sm3tt2", $form, " {efgh:v}.4s, {ss1:v}.4s, {w:v}.s[{lane}]"),
                             abcd = inout(vreg) abcd,
                             efgh = inout(vreg) efgh,
                             ss1 = out(vreg) _,
                             t = in(vreg) vdupq_n_u32(T[$j + $lane]),
                             w = in(vreg) w0,
-                            w_prime = in(vreg) w_prime,
+                            wp = in(vreg) w_prime,
                             lane = const $lane,
                             options(pure, nomem, nostack, preserves_flags),
                         );

@@ -1,6 +1,6 @@
 //! AVX2: eight lanes, and the message schedule of a single stream.
 
-use super::bmi2;
+use super::{bmi2, word::word_methods};
 use crate::{
     Block,
     backend::LaneKernels,
@@ -50,9 +50,6 @@ pub(super) const ROTATE_8: __m128i =
 pub(super) const MAJORITY: i32 = 0b1110_1000;
 
 /// Eight words. A value proves that the CPU has AVX2, and with `VL` AVX-512VL too.
-///
-/// In a function compiled for AVX-512VL, the compiler turns these shifts and most of this logic
-/// into `vprold` and `vpternlogd`.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Ymm<const VL: bool>(__m256i);
@@ -93,37 +90,9 @@ fn shuffle(x: __m256i, pattern: __m128i) -> __m256i {
 }
 
 impl<const VL: bool> Word for Ymm<VL> {
-    #[inline(always)]
-    fn splat(self, value: u32) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_set1_epi32(value as i32) })
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn choose(self, y: Self, z: Self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_and_si256(self.0, y.xor(z).0) }).xor(z)
-    }
-
-    #[inline(always)]
-    fn rotl<const BITS: u32>(self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe {
-            let left = _mm256_sllv_epi32(self.0, self.splat(BITS).0);
-            _mm256_or_si256(left, _mm256_srlv_epi32(self.0, self.splat(32 - BITS).0))
-        })
+    word_methods! {
+        _mm256_set1_epi32, _mm256_add_epi32, _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256,
+        _mm256_sllv_epi32, _mm256_srlv_epi32
     }
 
     #[inline(always)]
@@ -137,15 +106,9 @@ impl<const VL: bool> Word for Ymm<VL> {
     }
 
     #[inline(always)]
-    fn permute<const BITS: u32, const MORE: u32>(self) -> Self {
-        let first = self.rotl::<BITS>();
-        let second = if VL {
-            self.rotl::<MORE>()
-        } else {
-            // SAFETY: `self` proves AVX2.
-            Self(unsafe { shuffle(first.0, ROTATE_8) })
-        };
-        self.xor(first).xor(second)
+    fn shuffle_left_8(self) -> Option<Self> {
+        // SAFETY: `self` proves AVX2.
+        (!VL).then_some(Self(unsafe { shuffle(self.0, ROTATE_8) }))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{
     avx2::{MAJORITY, SWAP_BYTES, Ymm},
     bmi2,
+    word::word_methods,
 };
 use crate::{
     Block,
@@ -77,34 +78,9 @@ fn swap_bytes(x: __m512i) -> __m512i {
 }
 
 impl Word for Zmm {
-    #[inline(always)]
-    fn splat(self, value: u32) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_set1_epi32(value as i32) })
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_xor_si512(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn choose(self, y: Self, z: Self) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_and_si512(self.0, y.xor(z).0) }).xor(z)
-    }
-
-    #[inline(always)]
-    fn rotl<const BITS: u32>(self) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_rolv_epi32(self.0, self.splat(BITS).0) })
+    word_methods! {
+        _mm512_set1_epi32, _mm512_add_epi32, _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512,
+        _mm512_sllv_epi32, _mm512_srlv_epi32
     }
 
     #[inline(always)]

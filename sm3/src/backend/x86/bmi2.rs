@@ -1,9 +1,12 @@
 //! One stream: scalar rounds with BMI1 and BMI2, beside a vector message schedule.
 //!
-//! W[j] needs W[j − 3], so the schedule makes three words at a time. A *triple* from j holds
-//! W[j], W[j], W[j + 1], W[j + 2]. The spare lane lets one `shufps` join two triples.
+//! `W[j]` needs `W[j − 3]`, so the schedule makes three words at a time. A *triple* from j holds
+//! `W[j]`, `W[j]`, `W[j + 1]`, `W[j + 2]`, so that one `shufps` can join two triples.
 
-use super::avx2::{ROTATE_8, SWAP_BYTES};
+use super::{
+    avx2::{ROTATE_8, SWAP_BYTES},
+    word::word_methods,
+};
 use crate::{
     Block,
     rounds::{T, Word, expand},
@@ -116,7 +119,7 @@ impl<const VL: bool> Schedule<VL> {
 }
 
 /// Round `J`. It is in assembly for its order, which keeps the chain through E short, and because
-/// it needs no `mov`: B and F are rotated into new registers, and their old ones then hold FF and GG.
+/// it needs no `mov`: B and F are rotated into new registers, and FF and GG take their old ones.
 ///
 /// # Safety
 ///
@@ -200,48 +203,14 @@ impl<const VL: bool> Xmm<VL> {
 }
 
 impl<const VL: bool> Word for Xmm<VL> {
-    #[inline(always)]
-    fn splat(self, value: u32) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm_set1_epi32(value as i32) })
+    word_methods! {
+        _mm_set1_epi32, _mm_add_epi32, _mm_xor_si128, _mm_and_si128, _mm_or_si128,
+        _mm_sllv_epi32, _mm_srlv_epi32
     }
 
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
+    fn shuffle_left_8(self) -> Option<Self> {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm_xor_si128(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn choose(self, y: Self, z: Self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm_and_si128(self.0, y.xor(z).0) }).xor(z)
-    }
-
-    #[inline(always)]
-    fn rotl<const BITS: u32>(self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe {
-            let left = _mm_sllv_epi32(self.0, self.splat(BITS).0);
-            _mm_or_si128(left, _mm_srlv_epi32(self.0, self.splat(32 - BITS).0))
-        })
-    }
-
-    #[inline(always)]
-    fn permute<const BITS: u32, const MORE: u32>(self) -> Self {
-        let first = self.rotl::<BITS>();
-        let second = if VL {
-            self.rotl::<MORE>()
-        } else {
-            // SAFETY: `self` proves AVX2.
-            Self(unsafe { _mm_shuffle_epi8(first.0, ROTATE_8) })
-        };
-        self.xor(first).xor(second)
+        (!VL).then_some(Self(unsafe { _mm_shuffle_epi8(self.0, ROTATE_8) }))
     }
 }

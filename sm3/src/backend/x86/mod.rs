@@ -4,6 +4,7 @@ mod avx2;
 mod avx512;
 mod bmi2;
 mod vsm3;
+mod word;
 
 use super::Kernels;
 
