@@ -70,7 +70,7 @@ type Buffer = Zeroizing<Vec<u8>>;
 
 /// Reads a private key in any of [the module's forms](self).
 ///
-/// `password` is used only if the key is encrypted. Other libraries take it as UTF-8.
+/// `password` is used only if the key is encrypted. Give text as UTF-8, with no line end.
 ///
 /// A bare number has 62 to 64 hex digits, or 66 that start with `00`, because Java drops leading
 /// zeros and adds sign bytes. **Any such number is some key**, even one that has lost its last

@@ -91,7 +91,7 @@ impl core::error::Error for Error {}
 /// Checks that `issuer_key` signed `certificate` under `id`, which may be text or bytes.
 ///
 /// `x509_cert` keeps a certificate's fields and not its bytes, so the signed part is encoded again.
-/// One that its issuer did not encode as DER and RFC 5280 prescribe therefore fails to verify.
+/// One that its issuer did not encode as DER and RFC 5280 prescribe can therefore fail to verify.
 ///
 /// # Errors
 ///

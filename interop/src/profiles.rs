@@ -1,0 +1,196 @@
+//! What each peer's calls do, in our terms: the facts of docs/interop.md.
+
+use crate::{
+    key_files::Kind::{self, Convertible, Public, Secret, SecretUnderLowBytes},
+    signatures::{
+        Digest::{self, DefaultId, GivenId, Input},
+        Encoding::{self, Der, Raw},
+    },
+    sm4,
+};
+use shangmi_sm2::{
+    DEFAULT_ID,
+    keys::Prf,
+    pke::{
+        C1Form::{Bare, Compressed, Uncompressed},
+        Format::{self, Asn1, Plain},
+        Mode::{C1C2C3, C1C3C2},
+    },
+};
+
+/// Each entry starts with the name by which the peer's program knows the call.
+pub(crate) struct Profile {
+    pub(crate) signatures: &'static [(&'static str, Digest, Encoding)],
+    pub(crate) ciphertexts: &'static [(&'static str, Format)],
+    pub(crate) checks_c3: bool,
+    pub(crate) writes: &'static [(&'static str, Kind)],
+    /// If it reads key files: the OIDs of HMAC-SM3 that it knows.
+    pub(crate) reads: Option<&'static [Prf]>,
+    pub(crate) has_envelopes: bool,
+    /// With the ID that the call uses.
+    pub(crate) certificates: &'static [(&'static str, &'static str)],
+    pub(crate) sm4: &'static [(&'static str, sm4::Mode)],
+}
+
+pub(crate) fn find(name: &str) -> Option<Profile> {
+    Some(match name {
+        "openssl3" => OPENSSL_3,
+        "openssl4" => OPENSSL_4,
+        "bouncycastle" => BOUNCYCASTLE,
+        "sm-crypto" => SM_CRYPTO,
+        "gmssl" => GMSSL,
+        "gmsm" => GMSM,
+        _ => return None,
+    })
+}
+
+const ECB: (&str, sm4::Mode) = ("ecb", sm4::Mode::EcbPkcs7);
+const CBC: (&str, sm4::Mode) = ("cbc", sm4::Mode::CbcPkcs7);
+const CTR: (&str, sm4::Mode) = ("ctr", sm4::Mode::Ctr);
+const GCM: (&str, sm4::Mode) = ("gcm", sm4::Mode::Gcm);
+
+const OPENSSL_3: Profile = Profile {
+    signatures: &[
+        ("dgst", DefaultId(""), Der),
+        ("dgst-distid", GivenId, Der),
+        ("pkeyutl-rawin", DefaultId(""), Der),
+        ("pkeyutl", Input, Der),
+    ],
+    ciphertexts: &[("pkeyutl", Asn1)],
+    checks_c3: true,
+    writes: &[
+        ("pkcs8", Secret),
+        ("sec1", Secret),
+        ("explicit", Secret),
+        ("aes", Secret),
+        ("sm4", Secret),
+        ("sha512", Secret),
+        ("spki", Public),
+        ("compressed", Public),
+        ("dek-info", Convertible),
+        ("des3", Convertible),
+        ("scrypt", Convertible),
+        ("pkcs12", Convertible),
+    ],
+    reads: Some(&[]),
+    has_envelopes: false,
+    certificates: &[("default", ""), ("distid", DEFAULT_ID)],
+    sm4: &[ECB, CBC, CTR],
+};
+
+const OPENSSL_4: Profile = Profile {
+    signatures: &[
+        ("dgst", DefaultId(DEFAULT_ID), Der),
+        ("dgst-distid", GivenId, Der),
+        ("pkeyutl-rawin", DefaultId(DEFAULT_ID), Der),
+        ("pkeyutl", Input, Der),
+    ],
+    reads: Some(&[Prf::HmacSm3OpenSsl]),
+    certificates: &[("default", DEFAULT_ID), ("distid", DEFAULT_ID)],
+    sm4: &[
+        ECB,
+        CBC,
+        CTR,
+        GCM,
+        ("xts", sm4::Mode::XtsGb),
+        ("xts-ieee", sm4::Mode::XtsIeee),
+    ],
+    ..OPENSSL_3
+};
+
+const BOUNCYCASTLE: Profile = Profile {
+    signatures: &[
+        ("SM3withSM2", DefaultId(DEFAULT_ID), Der),
+        ("SM2ParameterSpec", GivenId, Der),
+        ("PlainDSAEncoding", DefaultId(DEFAULT_ID), Raw),
+    ],
+    ciphertexts: &[
+        ("Cipher", Plain(C1C2C3, Uncompressed)),
+        ("SM2Engine", Plain(C1C2C3, Uncompressed)),
+        ("C1C3C2", Plain(C1C3C2, Uncompressed)),
+    ],
+    checks_c3: true,
+    writes: &[
+        ("getEncoded", Secret),
+        ("JcaPEMWriter", Secret),
+        ("toByteArray", Secret),
+        ("aes", SecretUnderLowBytes),
+        ("aes-sha256", Secret),
+        ("sm4-sm3", Secret),
+        ("spki", Public),
+    ],
+    reads: Some(&[Prf::HmacSm3]),
+    has_envelopes: false,
+    certificates: &[("SM3withSM2", DEFAULT_ID)],
+    sm4: &[ECB, CBC, CTR, GCM],
+};
+
+const SM_CRYPTO: Profile = Profile {
+    signatures: &[
+        ("default", DefaultId(DEFAULT_ID), Raw),
+        ("der", DefaultId(DEFAULT_ID), Der),
+        ("userId", GivenId, Raw),
+        ("no-hash", Input, Raw),
+    ],
+    ciphertexts: &[
+        ("default", Plain(C1C3C2, Bare)),
+        ("mode-0", Plain(C1C2C3, Bare)),
+    ],
+    checks_c3: true,
+    writes: &[
+        ("private", Secret),
+        ("public", Public),
+        ("compressed", Public),
+    ],
+    reads: None,
+    has_envelopes: false,
+    certificates: &[],
+    sm4: &[ECB, CBC],
+};
+
+const GMSSL: Profile = Profile {
+    signatures: &[
+        ("sign_with_sm3", DefaultId(DEFAULT_ID), Raw),
+        ("asn1", DefaultId(DEFAULT_ID), Der),
+        ("sign", Input, Raw),
+    ],
+    ciphertexts: &[
+        ("default", Plain(C1C2C3, Bare)),
+        ("mode-1", Plain(C1C3C2, Bare)),
+    ],
+    checks_c3: false,
+    writes: &[],
+    ..SM_CRYPTO
+};
+
+const GMSM: Profile = Profile {
+    signatures: &[
+        ("DefaultSM2SignerOpts", DefaultId(DEFAULT_ID), Der),
+        ("SignWithSM2-empty", DefaultId(DEFAULT_ID), Der),
+        ("SignWithSM2", GivenId, Der),
+        ("nil", Input, Der),
+    ],
+    ciphertexts: &[
+        ("nil", Plain(C1C3C2, Uncompressed)),
+        ("EncryptASN1", Asn1),
+        ("compressed-C1C2C3", Plain(C1C2C3, Compressed)),
+    ],
+    checks_c3: true,
+    writes: &[
+        ("pkcs8", Secret),
+        ("sec1", Secret),
+        ("DefaultOpts", Secret),
+        ("sm4-sm3", Secret),
+        ("SMPBES", Secret),
+        ("spki", Public),
+    ],
+    reads: Some(&[Prf::HmacSm3]),
+    has_envelopes: true,
+    certificates: &[("smx509", DEFAULT_ID)],
+    sm4: &[
+        CTR,
+        GCM,
+        ("xts", sm4::Mode::XtsIeee),
+        ("gb-xts", sm4::Mode::XtsGb),
+    ],
+};
