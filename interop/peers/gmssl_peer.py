@@ -10,7 +10,7 @@ from protocol import RefusedError, serve
 sm2 = import_module("gmssl.sm2")
 sm4 = import_module("gmssl.sm4")
 
-OPTIONS = {"asn1": {"asn1": True}, "mode-1": {"mode": 1}}
+OPTIONS: dict[str, dict[str, int]] = {"asn1": {"asn1": True}, "mode-1": {"mode": 1}}
 
 
 def make(call: str, d: bytes = b"", point: bytes = b"") -> Any:

@@ -41,7 +41,7 @@ def openssl(command: str, **files: bytes) -> bytes:
     result = subprocess.run(
         [PROGRAM, *command.split()], stdin=subprocess.DEVNULL, capture_output=True, check=False
     )
-    # OpenSSL 3.0's `req -verify` exits with 0 either way.
+    # Not every version's `req -verify` reports failure in its exit status.
     if result.returncode != 0 or b"verify failure" in result.stderr:
         raise RefusedError(result.stderr.decode(errors="replace"))
     return result.stdout
@@ -60,7 +60,9 @@ def pkeyutl(call: str) -> str:
 
 
 def sign(call: str, d: bytes, _point: bytes, user_id: bytes, data: bytes) -> list[bytes]:
-    command = f"{dgst(call, user_id)} -sign key data" if "dgst" in call else f"{pkeyutl(call)} -sign"
+    command = (
+        f"{dgst(call, user_id)} -sign key data" if "dgst" in call else f"{pkeyutl(call)} -sign"
+    )
     return [openssl(command, key=secret(d), data=data)]
 
 
@@ -107,7 +109,9 @@ def convert(_call: str, file: bytes, password: bytes, command: bytes) -> list[by
 
 def request(call: str, d: bytes, _point: bytes, options: str = "") -> list[bytes]:
     options += f" -sigopt {DISTID}" if call == "distid" else ""
-    return [openssl(f"req -new -key key -sm3 -subj /CN=OpenSSL -outform DER {options}", key=secret(d))]
+    return [
+        openssl(f"req -new -key key -sm3 -subj /CN=OpenSSL -outform DER {options}", key=secret(d))
+    ]
 
 
 def certify(call: str, d: bytes, point: bytes) -> list[bytes]:

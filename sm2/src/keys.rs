@@ -111,7 +111,11 @@ pub fn read_public_key(data: &[u8]) -> Result<PublicKey> {
     let items = container::read(data)?;
     let private = only_private(&items)?;
     let Some(key) = public::only_key(&items)? else {
-        return Err(private.map_or(error::ONLY_PARAMETERS, |_| error::NOT_PUBLIC));
+        return Err(match private.map(|item| item.form) {
+            Some(Form::Scalar) => error::NUMBER_NOT_POINT,
+            Some(_) => error::NOT_PUBLIC,
+            None => error::ONLY_PARAMETERS,
+        });
     };
     if let Some(item) = private.filter(|item| !item.form.is_encrypted()) {
         private::read(item, None)?.check(&key, error::FOREIGN_CERTIFICATE)?;
@@ -123,17 +127,15 @@ fn read_pair(data: &[u8], password: Option<&[u8]>) -> Result<private::Pair> {
     let items = container::read(data)?;
     let Some(item) = only_private(&items)? else {
         let has = |form| items.iter().any(|item| item.form == form);
-        return Err(match () {
-            () if has(Form::Certificate) || has(Form::Request) => error::ONLY_CERTIFICATE,
-            () if has(Form::Spki) || has(Form::Point) => error::NOT_PRIVATE,
-            () => error::ONLY_PARAMETERS,
+        return Err(if has(Form::Certificate) || has(Form::Request) {
+            error::ONLY_CERTIFICATE
+        } else if has(Form::Spki) || has(Form::Point) {
+            error::NOT_PRIVATE
+        } else {
+            error::ONLY_PARAMETERS
         });
     };
-    let pair = private::read(item, password)?;
-    if let Some(key) = public::only_key(&items)? {
-        pair.check(&key, error::FOREIGN_CERTIFICATE)?;
-    }
-    Ok(pair)
+    private::read(item, password)?.matching(&items)
 }
 
 /// The file's private key, if it has one. Counting first keeps a file to one run of PBKDF2.

@@ -76,7 +76,8 @@ fn pem(mut ascii: &[u8]) -> Result<Vec<Item>> {
 
 /// The label says only whether a block matters: people put any key under any label.
 fn pem_block(label: &[u8], body: &[u8]) -> Result<Vec<Item>> {
-    let label = label.to_ascii_uppercase();
+    // If its dashes are damaged, the label runs on into the key.
+    let label = Buffer::new(label.to_ascii_uppercase());
     let says = |word: &[u8]| text::contains(&label, word);
     let bytes = || decode_base64(&text::squeeze(body)).ok_or(error::BAD_BASE64);
     if says(b"EC PARAMETERS") || says(b"SM2 PARAMETERS") {

@@ -112,9 +112,5 @@ pub fn open_envelope(envelope: &[u8], recipient: &SecretKey) -> Result<SecretKey
     let pair = Pair::new(&d[start..][..32]).ok();
     // Public: the caller is told whether the envelope is sound.
     let pair = pair.filter(|pair| (pair.public == public) & secret::reveal(is_filled));
-    let pair = pair.ok_or(error::FOREIGN_HALF)?;
-    if let Some(key) = public::only_key(&items)? {
-        pair.check(&key, error::FOREIGN_CERTIFICATE)?;
-    }
-    Ok(pair.secret)
+    Ok(pair.ok_or(error::FOREIGN_HALF)?.matching(&items)?.secret)
 }

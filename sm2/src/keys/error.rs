@@ -112,6 +112,8 @@ errors! {
     NOT_PRIVATE: WrongKind = "this is a public key, where a private key is needed";
     NOT_PUBLIC: WrongKind = "this is a private key, where a public key is needed: \
         keep it secret, and take the public key from `read_secret_key`'s result";
+    NUMBER_NOT_POINT: WrongKind = "this is a private key or one coordinate, where a public key \
+        is needed: that has 128 or 130 hex digits, or 66 that start with 02 or 03";
     ONLY_CERTIFICATE: WrongKind = "this is a certificate or request, which holds only a public \
         key, where a private key is needed";
     ONLY_PARAMETERS: WrongKind = "the file holds curve parameters but no key";

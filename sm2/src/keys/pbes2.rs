@@ -190,7 +190,7 @@ pub(super) fn decrypt(der: &[u8], password: Option<&[u8]>) -> Result<Buffer> {
     let [algorithm, data] = asn1::exactly(asn1::parse(der)?)?;
     let scheme = Scheme::decode(algorithm)?;
     let mut data = Buffer::new(asn1::octets(data)?.to_vec());
-    if data.is_empty() || data.len() % BLOCK_LEN != 0 {
+    if data.is_empty() || !data.len().is_multiple_of(BLOCK_LEN) {
         return Err(error::BAD_DER);
     }
     scheme.apply(

@@ -40,6 +40,14 @@ impl Pair {
         Self::new(&Zeroizing::new(key.to_bytes()))
     }
 
+    /// Checks the key against any public key or certificate in its file.
+    pub(super) fn matching(self, items: &[Item]) -> Result<Self> {
+        if let Some(key) = public::only_key(items)? {
+            self.check(&key, error::FOREIGN_CERTIFICATE)?;
+        }
+        Ok(self)
+    }
+
     pub(super) fn check(&self, public: &PublicKey, otherwise: Error) -> Result<()> {
         (self.public == *public).then_some(()).ok_or(otherwise)
     }

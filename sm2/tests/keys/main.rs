@@ -8,5 +8,6 @@ mod envelope;
 mod layout;
 mod structures;
 mod vectors;
+mod wiping;
 #[cfg(feature = "x509")]
 mod x509;
