@@ -121,9 +121,3 @@ pub(crate) fn position(data: &[u8], part: &[u8]) -> usize {
         .position(|window| window == part)
         .unwrap()
 }
-
-/// `data` with the first `old` replaced.
-pub(crate) fn replace(data: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
-    let start = position(data, old);
-    [&data[..start], new, &data[start + old.len()..]].concat()
-}

@@ -34,6 +34,12 @@ fn verify(case: &Case, der: &[u8], id: &[u8]) -> Result<(), Error> {
     verify_certificate(&Certificate::from_der(der).unwrap(), &issuer, id)
 }
 
+/// `data` with the first `old` replaced.
+fn replace(data: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let start = position(data, old);
+    [&data[..start], new, &data[start + old.len()..]].concat()
+}
+
 fn signer() -> SigningKey {
     SigningKey::new(DEFAULT_ID, &secret(sample(), "d")).unwrap()
 }
