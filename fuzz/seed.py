@@ -1,0 +1,133 @@
+"""Writes each target's first inputs to corpus/, from the crates' test vectors.
+
+An input's first byte picks one of the target's checks, and the rest is that check's arguments, in
+the order in which it reads them.
+"""
+
+import base64
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+FUZZ = Path(__file__).resolve().parent
+CHUNKING = bytes([1, 31, 1, 64])
+LONGEST = 1024
+
+Seeds = Iterator[tuple[int, bytes]]
+
+
+class Case(dict[str, str]):
+    """One vector."""
+
+    def hex(self, *names: str) -> bytes:
+        """The first of these fields that it has, or no bytes."""
+        return bytes.fromhex(next((self[name] for name in names if name in self), ""))
+
+
+def cases(crate: str, name: str, step: int = 1) -> list[Case]:
+    text = (FUZZ.parent / crate / "tests/vectors" / f"{name}.json").read_text(encoding="utf-8")
+    return [Case(case) for case in json.loads(text)["cases"][::step]]
+
+
+def field(data: bytes) -> bytes:
+    return bytes([len(data[:255])]) + data[:255]
+
+
+def message(data: bytes) -> bytes:
+    return (len(data) % 65536).to_bytes(2) + field(data)
+
+
+def der(file: bytes) -> bytes:
+    """The contents of the first PEM block, or else the file itself."""
+    parts = file.split(b"-----")
+    return base64.b64decode(parts[2]) if len(parts) > 4 else file
+
+
+def arithmetic() -> Seeds:
+    for i, case in enumerate(cases("sm2", "sm2_sign", 8)):
+        point = field(case.hex("public_key"))
+        operand = bytes([i % 2 * 37 * i % 256, 11 * i % 256]) + case.hex("digest") + bytes([i])
+        yield 0, 2 * operand + bytes([i])
+        yield 1, 2 * operand + case.hex("digest")
+        yield 2, 2 * point + bytes([i, i // 4, i // 8])
+        yield 3, point + operand
+        yield 4, 3 * operand + bytes([i])
+
+
+def certificate() -> Seeds:
+    for case in cases("sm2", "keys"):
+        user_id, file = field(case.hex("user_id")), der(case.hex("data"))
+        if case["kind"] == "certificate":
+            issuer = der(case.hex("issuer_data"))
+            start = issuer.index(bytes.fromhex("03420004")) + 3
+            yield 0, field(issuer[start : start + 65]) + user_id + file
+        elif case["kind"] == "csr":
+            yield 1, user_id + file
+        elif case["kind"] == "enveloped":
+            yield 2, case.hex("recipient_d") + file
+            yield 3, case.hex("recipient_d") + case.hex("d", "recipient_d")
+
+
+def ciphertext() -> Seeds:
+    for i, case in enumerate(cases("sm2", "sm2_encrypt")):
+        key = case.hex("private_key") + CHUNKING
+        yield 0, case.hex("ciphertext")
+        if i % 4 == 0:
+            yield 1, key + case.hex("ciphertext")
+        if i % 16 == 0:
+            yield 2, key + bytes([i, i]) + message(case.hex("plaintext"))
+
+
+def key_file() -> Seeds:
+    for i, case in enumerate(cases("sm2", "keys")):
+        password, file = field(case.get("password", "").encode()), case.hex("data")
+        yield 0, password + file
+        if "password" in case:
+            yield 0, password + der(file)
+            yield 1, case.hex("d") + bytes([i, i, i]) + password
+        elif case["result"] == "valid":
+            yield 0, password + der(file)
+
+
+def signature() -> Seeds:
+    for i, case in enumerate(cases("sm2", "sm2_sign")):
+        yield 0, case.hex("signature")
+        if i % 4 == 0:
+            key, prepare = field(case.hex("public_key")), bytes([i % 32 == 0])
+            yield 1, key + case.hex("digest") + prepare + case.hex("signature")
+        if i % 8 == 0 and "private_key" in case:
+            texts = field(case.hex("user_id")) + field(case.hex("message"))
+            yield 2, case.hex("private_key") + texts
+
+
+def sm3() -> Seeds:
+    texts = [message(case.hex("message")) for case in cases("sm3", "sm3", 3)]
+    for i, text in enumerate(texts):
+        yield 0, CHUNKING + text
+        yield 1, (2 * i).to_bytes(2) + b"".join(texts[:i])
+        yield 3, text
+    for i, case in enumerate(cases("sm-kdf", "kdf", 8)):
+        length = (int(case["length"]) % 65536).to_bytes(2)
+        yield 2, field(case.hex("z")) + length + CHUNKING + (97 * i).to_bytes(8) + bytes([i])
+
+
+def sm4() -> Seeds:
+    modes = {"ecb": 0, "cbc": 1, "ctr": 2, "gcm": 3, "ccm": 4, "xts_ieee": 5, "xts_gb": 5}
+    for i, case in enumerate(cases("sm4", "sm4", 4)):
+        key, iv = case.hex("key").ljust(32, b"\0"), case.hex("iv").ljust(16, b"\0")
+        text = message(case.hex("plaintext", "ciphertext")) + CHUNKING + bytes([i, i])
+        rest = message(case.hex("aad")) if "aad" in case else key[16:]
+        yield modes.get(case["mode"], 6 + i % 4), key[:16] + iv[:16] + text + rest
+
+
+def main() -> None:
+    for target in (arithmetic, certificate, ciphertext, key_file, signature, sm3, sm4):
+        folder = FUZZ / "corpus" / target.__name__
+        folder.mkdir(parents=True, exist_ok=True)
+        seeds = {bytes([check]) + arguments for check, arguments in target()}
+        for i, seed in enumerate(sorted(seed for seed in seeds if len(seed) <= LONGEST)):
+            (folder / f"seed-{i:03}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main()
