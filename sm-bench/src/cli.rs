@@ -83,7 +83,7 @@ pub(crate) struct StudyArgs {
     /// Hash and encrypt this file instead of random bytes
     #[arg(long, value_name = "PATH")]
     pub(crate) file: Option<PathBuf>,
-    /// How much to hash and encrypt, such as 512, 64KiB or 1GB [default: 8MiB, or all of --file]
+    /// How much to hash and encrypt, such as 512, 64KiB or 1GB [default: 4MiB, or all of --file]
     #[arg(long, value_parser = size)]
     pub(crate) size: Option<u64>,
     /// How many samples to keep, after discarding a fifth as many [default: 30]

@@ -30,7 +30,7 @@ pub(crate) fn render(report: &Report) -> Result<String> {
         writeln!(page, "<h2>{}</h2>", escape(&table.title))?;
         grid(&mut page, table)?;
         for note in &table.notes {
-            writeln!(page, "<p>{}</p>", escape(note))?;
+            writeln!(page, "<p>{}</p>", with_code(note))?;
         }
         for chart in &table.charts {
             writeln!(page, "<figure>\n{}</figure>", chart.to_svg()?)?;
@@ -67,6 +67,23 @@ fn grid(page: &mut String, table: &Table) -> Result<()> {
     }
     *page += "</tr>\n</table></div>\n";
     Ok(())
+}
+
+/// Escapes a note, and marks what it has between backticks as code.
+fn with_code(note: &str) -> String {
+    let parts = note
+        .split('`')
+        .map(escape)
+        .zip([false, true].into_iter().cycle());
+    parts
+        .map(|(part, is_code)| {
+            if is_code {
+                format!("<code>{part}</code>")
+            } else {
+                part
+            }
+        })
+        .collect()
 }
 
 fn escape(text: &str) -> String {

@@ -10,7 +10,7 @@ use std::{
 /// The input is taken in pieces of this size, which stay in the cache and keep memory constant.
 pub(super) const PIECE: u64 = 256 << 10;
 
-const DEFAULT_SIZE: u64 = 8 << 20;
+const DEFAULT_SIZE: u64 = 4 << 20;
 
 pub(super) struct Input {
     /// Where the bytes come from, unless they are random.
