@@ -1,0 +1,83 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod group;
+mod hash;
+mod record;
+mod sign;
+mod verify;
+
+pub use sign::load_key;
+
+use record::Aead;
+use rustls::{
+    CipherSuite, CipherSuiteCommon, SignatureScheme, SupportedCipherSuite, Tls13CipherSuite,
+    crypto::{CryptoProvider, GetRandomFailed, SecureRandom, SupportedKxGroup},
+};
+use shangmi_sm4::{Sm4Ccm, Sm4Gcm};
+
+/// The provider for RFC 8998: both suites, GCM first, with [`CURVE_SM2`] and [`SM2SIG_SM3`].
+///
+/// Do not add another provider's algorithms to it. rustls picks the suite, the group and the
+/// signature scheme independently, so it would pair SM4 with X25519 or ECDSA, which the RFC
+/// forbids. To serve other clients too, choose a whole configuration for each ClientHello, as the
+/// `dual_server` example does.
+pub fn provider() -> CryptoProvider {
+    CryptoProvider {
+        cipher_suites: vec![TLS_SM4_GCM_SM3, TLS_SM4_CCM_SM3],
+        kx_groups: vec![CURVE_SM2],
+        signature_verification_algorithms: verify::ALGORITHMS,
+        secure_random: &SystemRandom,
+        key_provider: &sign::KeyLoader,
+    }
+}
+
+/// The suite 0x00c6: SM4-GCM, with SM3 for the transcript and the key schedule.
+///
+/// rustls updates a key before it has sealed 2²⁴ records.
+pub static TLS_SM4_GCM_SM3: SupportedCipherSuite = SupportedCipherSuite::Tls13(&Tls13CipherSuite {
+    common: CipherSuiteCommon {
+        suite: CipherSuite::Unknown(0x00c6),
+        hash_provider: &hash::Sm3Hash,
+        // The birthday bound of any 128-bit block cipher: 2²⁴ full records take 2³⁴ blocks, which
+        // gives a distinguisher an advantage of about (2³⁴)² / 2¹²⁸ = 2⁻⁶⁰.
+        confidentiality_limit: 1 << 24,
+    },
+    hkdf_provider: &hash::Sm3Hkdf,
+    aead_alg: &Aead::<Sm4Gcm>::NEW,
+    quic: None,
+});
+
+/// The suite 0x00c7: SM4-CCM, with SM3 for the transcript and the key schedule.
+///
+/// rustls updates a key before it has sealed 2²³ records. CCM's MAC takes one block at a time, so
+/// this suite is much slower than [`TLS_SM4_GCM_SM3`].
+pub static TLS_SM4_CCM_SM3: SupportedCipherSuite = SupportedCipherSuite::Tls13(&Tls13CipherSuite {
+    common: CipherSuiteCommon {
+        suite: CipherSuite::Unknown(0x00c7),
+        hash_provider: &hash::Sm3Hash,
+        // Half of GCM's, because CCM calls the cipher twice for each block.
+        confidentiality_limit: 1 << 23,
+    },
+    hkdf_provider: &hash::Sm3Hkdf,
+    aead_alg: &Aead::<Sm4Ccm>::NEW,
+    quic: None,
+});
+
+/// The group curveSM2 (41): ephemeral Diffie-Hellman on the SM2 curve.
+pub static CURVE_SM2: &dyn SupportedKxGroup = &group::CurveSm2;
+
+/// The signature scheme sm2sig_sm3 (0x0708).
+pub const SM2SIG_SM3: SignatureScheme = SignatureScheme::Unknown(0x0708);
+
+/// The signer's ID in a CertificateVerify message. Certificates use SM2's default ID instead.
+const HANDSHAKE_ID: &str = "TLSv1.3+GM+Cipher+Suite";
+
+#[derive(Debug)]
+struct SystemRandom;
+
+impl SecureRandom for SystemRandom {
+    fn fill(&self, buffer: &mut [u8]) -> Result<(), GetRandomFailed> {
+        getrandom::fill(buffer).map_err(|_| GetRandomFailed)
+    }
+}

@@ -1,0 +1,81 @@
+//! Loading a private key, and signing handshakes with it.
+
+use crate::{HANDSHAKE_ID, SM2SIG_SM3};
+use rustls::{
+    Error, OtherError, SignatureAlgorithm, SignatureScheme,
+    crypto::KeyProvider,
+    pki_types::{PrivateKeyDer, SubjectPublicKeyInfoDer},
+    sign::{Signer, SigningKey},
+};
+use shangmi_sm2::{
+    dsa::{self, signature::RandomizedSigner},
+    keys,
+    pkcs8::EncodePublicKey,
+};
+use std::sync::Arc;
+use zeroize::Zeroizing;
+
+/// Reads an SM2 private key in any form that [`shangmi_sm2::keys`] knows, for use in a
+/// [`CertifiedKey`](rustls::sign::CertifiedKey).
+///
+/// rustls's `with_single_cert` and `with_client_auth_cert` already take plain PKCS #8 and SEC1.
+/// This also takes what rustls cannot parse: an encrypted key, OpenSSL's `SM2 PRIVATE KEY` label,
+/// hex or bare base64. `password` is used only if the key is encrypted.
+///
+/// The key is wiped when its last user is dropped. Wiping `data` and `password` is up to the caller.
+///
+/// # Errors
+///
+/// Unless `data` holds exactly one SM2 private key that can be read. The error is an
+/// [`Error::Other`] around the [`keys::Error`], whose message says what was found.
+pub fn load_key(data: &[u8], password: Option<&[u8]>) -> Result<Arc<dyn SigningKey>, Error> {
+    let secret = keys::read_secret_key(data, password).map_err(other)?;
+    let key = dsa::SigningKey::new(HANDSHAKE_ID, &secret).map_err(other)?;
+    Ok(Arc::new(HandshakeKey(Arc::new(key))))
+}
+
+fn other(cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+    OtherError(Arc::new(cause)).into()
+}
+
+#[derive(Debug)]
+pub(crate) struct KeyLoader;
+
+impl KeyProvider for KeyLoader {
+    fn load_private_key(&self, der: PrivateKeyDer<'static>) -> Result<Arc<dyn SigningKey>, Error> {
+        load_key(Zeroizing::new(der).secret_der(), None)
+    }
+}
+
+/// Each handshake gets a clone, which shares the one copy of the key.
+#[derive(Clone, Debug)]
+struct HandshakeKey(Arc<dsa::SigningKey>);
+
+impl SigningKey for HandshakeKey {
+    fn choose_scheme(&self, offered: &[SignatureScheme]) -> Option<Box<dyn Signer>> {
+        let is_offered = offered.contains(&SM2SIG_SM3);
+        is_offered.then(|| Box::new(self.clone()) as _)
+    }
+
+    fn public_key(&self) -> Option<SubjectPublicKeyInfoDer<'_>> {
+        let der = self.0.verifying_key().to_public_key_der().ok()?;
+        Some(der.into_vec().into())
+    }
+
+    fn algorithm(&self) -> SignatureAlgorithm {
+        // Only TLS 1.2 suites ask. This value, from the range for private use, matches none.
+        SignatureAlgorithm::Unknown(0xff)
+    }
+}
+
+impl Signer for HandshakeKey {
+    fn sign(&self, message: &[u8]) -> Result<Vec<u8>, Error> {
+        let signature = self.0.try_sign_with_rng(&mut getrandom::SysRng, message);
+        let signature = signature.map_err(|_| Error::FailedToGetRandomBytes)?;
+        Ok(signature.to_der().to_vec())
+    }
+
+    fn scheme(&self) -> SignatureScheme {
+        SM2SIG_SM3
+    }
+}

@@ -1,0 +1,7 @@
+//! rustls against rustls in memory, and the provider's parts on their own.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod connections;
+mod keys;
+mod parts;
