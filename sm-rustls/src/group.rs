@@ -45,6 +45,10 @@ impl ActiveKeyExchange for Exchange {
         };
         let peer = peer.ok_or(PeerMisbehaved::InvalidKeyShare)?;
         let scalar = Zeroizing::new(self.secret.to_nonzero_scalar());
+        #[allow(
+            clippy::needless_borrows_for_generic_args,
+            reason = "a copy would not be wiped"
+        )]
         let shared = ecdh::diffie_hellman(&*scalar, peer.as_affine());
         Ok(shared.raw_secret_bytes().as_slice().into())
     }

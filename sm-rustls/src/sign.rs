@@ -22,7 +22,7 @@ use zeroize::Zeroizing;
 /// This also takes what rustls cannot parse: an encrypted key, OpenSSL's `SM2 PRIVATE KEY` label,
 /// hex or bare base64. `password` is used only if the key is encrypted.
 ///
-/// The key is wiped when its last user is dropped. Wiping `data` and `password` is up to the caller.
+/// The key is wiped when its last user is dropped. The caller wipes `data` and `password`.
 ///
 /// # Errors
 ///
