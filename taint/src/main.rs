@@ -1,0 +1,104 @@
+//! Runs each operation on secrets, for valgrind or a tracer to watch. See `SECURITY.md`.
+
+#[allow(unsafe_code)]
+mod backend;
+mod controls;
+mod secrets;
+mod sm2;
+mod sm3;
+mod sm4;
+
+use secrets::{Pattern, Secrets};
+use std::{env, process::ExitCode};
+
+const USAGE: &str = "\
+usage: taint list          name the cases that this CPU can run, as CRATE/BACK-END/OPERATION
+       taint mark CASE...  run cases with their secrets marked as undefined for valgrind
+       taint trace CASE    run a case once for each pattern of secrets, and write binary traces";
+
+/// A named operation on one back end.
+type Operation<B> = (&'static str, fn(B, &mut Secrets));
+
+struct Case {
+    name: String,
+    run: Box<dyn Fn(&mut Secrets)>,
+}
+
+fn cases_of<B: Copy + 'static>(
+    family: &'static str,
+    backends: impl Iterator<Item = B>,
+    name: fn(B) -> &'static str,
+    operations: &'static [Operation<B>],
+) -> impl Iterator<Item = Case> {
+    backends.flat_map(move |backend| {
+        operations.iter().map(move |&(operation, run)| Case {
+            name: format!("{family}/{}/{operation}", name(backend)),
+            run: Box::new(move |secrets| run(backend, secrets)),
+        })
+    })
+}
+
+fn cases() -> Vec<Case> {
+    use {shangmi_sm2::Backend as Sm2, shangmi_sm3::Backend as Sm3, shangmi_sm4::Backend as Sm4};
+
+    let once = || std::iter::once(());
+    cases_of("sm4", Sm4::available(), Sm4::name, sm4::OPERATIONS)
+        .chain(cases_of(
+            "sm3",
+            Sm3::available(),
+            Sm3::name,
+            sm3::OPERATIONS,
+        ))
+        .chain(cases_of(
+            "sm2",
+            Sm2::available(),
+            Sm2::name,
+            sm2::OPERATIONS,
+        ))
+        .chain(cases_of("sm3", once(), |()| "detected", sm3::ON_DETECTED))
+        .chain(cases_of("sm2", once(), |()| "detected", sm2::ON_DETECTED))
+        .chain(cases_of(
+            "control",
+            once(),
+            |()| "leaky",
+            controls::OPERATIONS,
+        ))
+        .collect()
+}
+
+impl Case {
+    fn mark(&self) {
+        (self.run)(&mut Secrets::new(Pattern::Random, true));
+    }
+
+    fn trace(&self) {
+        // The first run fills the caches of CPU features.
+        (self.run)(&mut Secrets::new(Pattern::Random, false));
+        for pattern in [Pattern::Random, Pattern::Low, Pattern::High] {
+            let mut secrets = Secrets::new(pattern, false);
+            backend::trace(&mut || (self.run)(&mut secrets));
+        }
+    }
+}
+
+fn run(arguments: &[String]) -> Option<()> {
+    let cases = cases();
+    let find = |name: &String| cases.iter().find(|case| case.name == *name);
+    let (command, names) = arguments.split_first()?;
+    let chosen: Vec<&Case> = names.iter().map(find).collect::<Option<_>>()?;
+    match (command.as_str(), chosen.as_slice()) {
+        ("list", []) => cases.iter().for_each(|case| println!("{}", case.name)),
+        ("mark", [_, ..]) => chosen.iter().for_each(|case| case.mark()),
+        ("trace", [case]) => case.trace(),
+        _ => return None,
+    }
+    Some(())
+}
+
+fn main() -> ExitCode {
+    if run(&env::args().skip(1).collect::<Vec<_>>()).is_none() {
+        eprintln!("{USAGE}");
+        return ExitCode::from(2);
+    }
+    ExitCode::SUCCESS
+}

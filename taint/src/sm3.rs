@@ -1,0 +1,71 @@
+//! SM3 and what is built on it.
+
+use crate::{Operation, secrets::Secrets};
+use core::{array, hint::black_box};
+use shangmi_sm3::{
+    Backend, Digest, HmacSm3, Sm3,
+    digest::{KeyInit, Mac},
+    hash_many_with,
+};
+use sm_kdf::{
+    HkdfSm3, KeyStream,
+    cipher::{StreamCipher, StreamCipherSeek},
+};
+
+pub(crate) const OPERATIONS: &[Operation<Backend>] =
+    &[("hash", hash), ("many", many), ("kdf", kdf)];
+
+/// These have no way to choose a back end.
+pub(crate) const ON_DETECTED: &[Operation<()>] = &[("hmac", hmac), ("hkdf-pbkdf2", hkdf_pbkdf2)];
+
+fn hash(backend: Backend, secrets: &mut Secrets) {
+    let mut buffer = [0; 1000];
+    for len in secrets.lengths(&[1, 60, 400], &[55, 56, 64, 128, 1000]) {
+        let (head, tail) = secrets.fill(&mut buffer[..len]).split_at(len / 7);
+        let hasher = Sm3::with_backend(backend).chain_update(head);
+        black_box(hasher.chain_update(tail).finalize());
+    }
+}
+
+fn many(backend: Backend, secrets: &mut Secrets) {
+    let (bytes, mut digests) = (secrets.array::<400>(), [[0; 32]; 35]);
+    let messages: [&[u8]; 35] = array::from_fn(|i| &bytes[i..6 * i + 40]);
+    for count in secrets.lengths(&[4, 18], &[1, 2, 3, 8, 16, 35]) {
+        hash_many_with(backend, &messages[..count], &mut digests[..count]).unwrap();
+        black_box(&digests);
+    }
+}
+
+fn kdf(backend: Backend, secrets: &mut Secrets) {
+    let (z, mut out) = (secrets.array::<128>(), [0; 9000]);
+    // The counter starts a block, lies across two words, and lies across two blocks.
+    for z_len in secrets.lengths(&[64, 62], &[1, 33, 52, 128]) {
+        for len in secrets.lengths(&[128, 600, 2240], &[1, 32, 256, 9000]) {
+            sm_kdf::derive_with(backend, &z[..z_len], &mut out[..len]).unwrap();
+            black_box(&out);
+        }
+        let mut stream = KeyStream::with_backend(backend, &z[..z_len]);
+        stream.seek(45);
+        stream.apply_keystream(secrets.fill(&mut out[..100]));
+        black_box(&out);
+    }
+}
+
+fn hmac((): (), secrets: &mut Secrets) {
+    let (key, message) = (secrets.array::<100>(), secrets.array::<100>());
+    for len in secrets.lengths(&[16, 100], &[64]) {
+        let mac = HmacSm3::new_from_slice(&key[..len]).unwrap();
+        let tag = mac.chain_update(message).finalize();
+        // `Mac::verify` is this comparison, and then a branch on the verdict.
+        black_box(tag == black_box(tag.clone()));
+    }
+}
+
+fn hkdf_pbkdf2((): (), secrets: &mut Secrets) {
+    let (secret, salt, mut out) = (secrets.array::<20>(), secrets.array::<16>(), [0; 70]);
+    let hkdf = HkdfSm3::new(Some(&salt), &secret);
+    hkdf.expand(b"info", &mut out).unwrap();
+    black_box(&out);
+    sm_kdf::pbkdf2_sm3(&secret, &salt, 3, &mut out).unwrap();
+    black_box(&out);
+}
