@@ -18,11 +18,13 @@ macro_rules! lines {
 
 #[cfg(target_arch = "aarch64")]
 mod aarch64;
+mod divstep;
 mod portable;
 mod secrecy;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86_64;
 
+pub(crate) use divstep::divstep;
 pub(crate) use portable::Portable;
 pub(crate) use secrecy::{declassify, opaque};
 

@@ -8,7 +8,7 @@
 //! 2ᵏ. So steps run on single words, and the long numbers are updated once per batch.
 
 use super::limbs::{self, Limbs, Modulus};
-use crate::backend::opaque;
+use crate::backend::{divstep, opaque};
 
 /// Steps in a batch, and bits in a limb, so that dividing by 2⁶⁰ drops one limb.
 const BATCH: usize = 60;
@@ -35,17 +35,12 @@ pub(super) fn invert(a: &Limbs, m: &Modulus) -> Limbs {
     let mut zeta = -1; // −(δ + ½)
 
     for _ in 0..BATCHES {
-        let matrix = batch(&mut zeta, f[0], g[0]);
-        [f, g] = matrix.map(|[u, v]| combine([(u, &f), (v, &g)]));
-        [d, e] = matrix.map(|[u, v]| {
-            // Adding m to whichever of d and e is negative puts both in (−m, m). Taking off
-            // fewer than 2⁶⁰ further multiples of m then clears the low limb.
-            let lift = (u & sign(&d)).wrapping_add(v & sign(&e));
-            let low = dot([u, v], [d[0], e[0]]);
-            let excess = lift.wrapping_sub(low.wrapping_mul(m.neg_inverse.cast_signed()));
-            let multiple = lift.wrapping_sub(excess & LIMB_MASK);
-            combine([(u, &d), (v, &e), (multiple, &modulus)])
-        });
+        let [top, bottom] = batch(&mut zeta, f[0], g[0]);
+        (f, g) = (apply(top, &f, &g), apply(bottom, &f, &g));
+        (d, e) = (
+            apply_modulo(top, &d, &e, &modulus, m.neg_inverse),
+            apply_modulo(bottom, &d, &e, &modulus, m.neg_inverse),
+        );
     }
 
     // Now f = ±1, so the inverse is ±d. For a = 0, d is still 0.
@@ -56,13 +51,15 @@ pub(super) fn invert(a: &Limbs, m: &Modulus) -> Limbs {
 /// The matrix of the next 60 steps, from the low 60 bits of f and g.
 #[inline(always)]
 fn batch(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
-    let mut total = [[1, 0], [0, 1]];
+    // The columns of the product so far.
+    let (mut left, mut right) = ([1, 0], [0, 1]);
     for _ in 0..BATCH / RUN {
-        let matrix = run(zeta, f, g);
-        [f, g] = matrix.map(|row| dot(row, [f, g]) >> RUN);
-        total = matrix.map(|row| [0, 1].map(|column| dot(row, total.map(|old| old[column]))));
+        let [top, bottom] = run(zeta, f, g);
+        (f, g) = (dot(top, [f, g]) >> RUN, dot(bottom, [f, g]) >> RUN);
+        left = [dot(top, left), dot(bottom, left)];
+        right = [dot(top, right), dot(bottom, right)];
     }
-    total
+    [[left[0], right[0]], [left[1], right[1]]]
 }
 
 /// The matrix of the next 15 steps, from the low 15 bits of f and g.
@@ -74,22 +71,36 @@ fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     const LOW: i64 = (1 << RUN) - 1;
     let mut f = f & LOW | 1 << (RUN + FIELD);
     let mut g = g & LOW | 1 << (RUN + 2 * FIELD);
-    let mut odd = opaque(g << 63 >> 63);
     for _ in 0..RUN {
-        let positive = opaque(*zeta >> 63);
-        let swap = positive & odd;
-        let twice_g = g.wrapping_add((f ^ positive).wrapping_sub(positive) & odd);
-        f ^= (f ^ g) & swap;
-        *zeta = (*zeta ^ swap).wrapping_sub(1);
-        g = twice_g >> 1;
-        odd = opaque(twice_g << 62 >> 63);
+        (*zeta, f, g) = divstep(*zeta, f, g);
     }
-    [f, g].map(|word| {
-        // Rounding makes up for what a negative field borrowed from the one above it.
-        let rounded = word.wrapping_add(1 << (FIELD - 1) | 1 << (2 * FIELD - 1));
-        let u = (rounded >> FIELD & ((1 << FIELD) - 1)).wrapping_sub(1 << (FIELD - 1));
-        [u, rounded >> (2 * FIELD)]
-    })
+    [row(f), row(g)]
+}
+
+/// The upper two fields of a word.
+#[inline(always)]
+fn row(word: i64) -> [i64; 2] {
+    // Rounding makes up for what a negative field borrowed from the one above it.
+    let rounded = word.wrapping_add(1 << (FIELD - 1) | 1 << (2 * FIELD - 1));
+    let u = (rounded >> FIELD & ((1 << FIELD) - 1)).wrapping_sub(1 << (FIELD - 1));
+    [u, rounded >> (2 * FIELD)]
+}
+
+/// (u·f + v·g) / 2⁶⁰, which is exact.
+#[inline(always)]
+fn apply([u, v]: [i64; 2], f: &Signed, g: &Signed) -> Signed {
+    combine([(u, f), (v, g)])
+}
+
+/// (u·d + v·e) / 2⁶⁰ modulo m. Like d and e, it lies in (−2m, m).
+#[inline(always)]
+fn apply_modulo([u, v]: [i64; 2], d: &Signed, e: &Signed, m: &Signed, neg_inverse: u64) -> Signed {
+    // Adding m to whichever of d and e is negative puts both in (−m, m). Taking off fewer than 2⁶⁰
+    // further multiples of m then clears the low limb.
+    let lift = (u & sign(d)).wrapping_add(v & sign(e));
+    let low = dot([u, v], [d[0], e[0]]);
+    let excess = lift.wrapping_sub(low.wrapping_mul(neg_inverse.cast_signed()));
+    combine([(u, d), (v, e), (lift.wrapping_sub(excess & LIMB_MASK), m)])
 }
 
 /// The inner product modulo 2⁶⁴.
