@@ -92,6 +92,8 @@ impl core::error::Error for Error {}
 ///
 /// `x509_cert` keeps a certificate's fields and not its bytes, so the signed part is encoded again.
 /// One that its issuer did not encode as DER and RFC 5280 prescribe can therefore fail to verify.
+/// And a file in which someone has respelled a field, such as a date, still verifies: take a
+/// fingerprint from `to_der()`, never from the bytes received.
 ///
 /// # Errors
 ///

@@ -143,3 +143,21 @@ fn an_id_has_at_most_8191_bytes() {
     );
     assert_eq!(verify_request(&request(), [0; 8192]), Err(Error::IdTooLong));
 }
+
+#[test]
+fn the_signature_covers_a_certificates_fields_and_not_their_spelling() {
+    let case = case("openssl_leaf.der");
+    let certificate = Certificate::from_der(&der(case)).unwrap();
+    let signed = certificate.tbs_certificate();
+    // The same start as a GeneralizedTime, which spells out the century.
+    let validity = signed.validity().to_der().unwrap();
+    let (from, to) = validity[4..].split_at(13);
+    let from = tlv(0x18, &[b"20", from].concat());
+    let fields = signed.to_der().unwrap().split_off(4);
+    let respelled = sequence(&[
+        &sequence(&[&replace(&fields, &validity, &sequence(&[&from, to]))]),
+        &certificate.signature_algorithm().to_der().unwrap(),
+        &certificate.signature().to_der().unwrap(),
+    ]);
+    assert_eq!(verify(case, &respelled, DEFAULT_ID.as_bytes()), Ok(()));
+}
