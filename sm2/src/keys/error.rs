@@ -60,13 +60,6 @@ impl Error {
     pub(super) fn with(self, detail: Detail) -> Self {
         Self { detail, ..self }
     }
-
-    pub(super) fn without_oid(self) -> Self {
-        match self.detail {
-            Detail::Oid(_) => self.with(Detail::Name("another curve or algorithm")),
-            _ => self,
-        }
-    }
 }
 
 impl fmt::Display for Error {
@@ -137,7 +130,8 @@ errors! {
 
     NO_PASSWORD: PasswordNeeded = "the key is encrypted: a password is needed";
     EMPTY_PASSWORD: PasswordNeeded = "an empty password would not protect the key";
-    WRONG_PASSWORD: Decryption = "the password is wrong, or the encrypted key is damaged";
+    WRONG_PASSWORD: Decryption =
+        "the password is wrong, or the encrypted key is damaged or is not an SM2 key";
     WRONG_RECIPIENT: Decryption = "the envelope is for another recipient, or is damaged";
 
     OUT_OF_RANGE: InvalidKey = "the private key is out of range: it must be from 1 to n - 2";

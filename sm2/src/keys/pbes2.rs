@@ -185,7 +185,7 @@ fn encrypt(scheme: &Scheme<'_>, key: &SecretKey, password: &[u8]) -> Result<Vec<
     ])
 }
 
-/// The PKCS #8 structure inside an EncryptedPrivateKeyInfo.
+/// The plaintext of an EncryptedPrivateKeyInfo, with its padding.
 pub(super) fn decrypt(der: &[u8], password: Option<&[u8]>) -> Result<Buffer> {
     let [algorithm, data] = asn1::exactly(asn1::parse(der)?)?;
     let scheme = Scheme::decode(algorithm)?;
@@ -198,16 +198,17 @@ pub(super) fn decrypt(der: &[u8], password: Option<&[u8]>) -> Result<Buffer> {
         password.ok_or(error::NO_PASSWORD)?,
         &mut data,
     )?;
-
-    // The structure's header gives its length, so no branch depends on the last block's bytes.
-    let (pkcs8, padding) = asn1::split_first(&data).map_err(|_| error::WRONG_PASSWORD)?;
-    let (len, count) = (pkcs8.len(), BLOCK_LEN - pkcs8.len() % BLOCK_LEN);
-    // Public: the caller is told whether the password is right.
-    if !secret::reveal(padding.ct_eq(&[count as u8; BLOCK_LEN][..count])) {
-        return Err(error::WRONG_PASSWORD);
-    }
-    data.truncate(len);
     Ok(data)
+}
+
+/// The PKCS #8 structure in `plaintext`.
+pub(super) fn unpad(plaintext: &[u8]) -> Result<&[u8]> {
+    // The structure's header gives its length, so no branch depends on the last block's bytes.
+    let (pkcs8, padding) = asn1::split_first(plaintext)?;
+    let count = BLOCK_LEN - pkcs8.len() % BLOCK_LEN;
+    // Public: the caller is told whether the password is right.
+    let is_padded = secret::reveal(padding.ct_eq(&[count as u8; BLOCK_LEN][..count]));
+    is_padded.then_some(pkcs8).ok_or(error::WRONG_PASSWORD)
 }
 
 /// PBES2-params, with PBKDF2-params inside.

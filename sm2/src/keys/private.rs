@@ -1,7 +1,8 @@
 //! Private keys: the bare number, SEC1 and PKCS #8.
 
 use super::{
-    Error, ErrorKind, Result, asn1, curve, error,
+    Error, Result, asn1, curve,
+    error::{self, Detail},
     form::{Form, Item},
     pbes2, public,
 };
@@ -60,18 +61,41 @@ pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {
         Form::Sec1 => read_sec1(&item.bytes),
         Form::Pkcs8 => read_pkcs8(&item.bytes),
         Form::EncryptedPkcs8 => {
-            let der = pbes2::decrypt(&item.bytes, password)?;
-            // Whoever alters a CBC ciphertext can move the key's bytes into any field. So no
-            // error may quote an OID from in there, or tell one kind of damage from another.
-            read_pkcs8(&der).map_err(|cause| match cause.kind() {
-                ErrorKind::NotSm2 => cause.without_oid(),
-                _ => error::WRONG_PASSWORD,
-            })
+            let plaintext = pbes2::decrypt(&item.bytes, password)?;
+            let pair = pbes2::unpad(&plaintext).and_then(read_pkcs8);
+            pair.map_err(|_| diagnose_decrypted(&plaintext))
         }
         Form::LegacyEncrypted => Err(error::LEGACY_ENCRYPTION),
         Form::Envelope => Err(error::ENVELOPE),
         _ => Err(error::NOT_PRIVATE),
     }
+}
+
+/// Why a decrypted file gave no key, judged by its first bytes alone.
+///
+/// Whoever alters a CBC ciphertext can choose the first block, and move the key's bytes into any
+/// field or into the padding. An error that hung on those would be an oracle that decrypts the key.
+fn diagnose_decrypted(plaintext: &[u8]) -> Error {
+    // The version and the AlgorithmIdentifier, which follow a header of 2 to 4 bytes.
+    const OTHERS: [(&[u8], &str); 2] = [
+        (
+            b"\x02\x01\x00\x30\x13\x06\x07\x2a\x86\x48\xce\x3d\x02\x01\
+              \x06\x08\x2a\x86\x48\xce\x3d\x03\x01\x07",
+            "P-256",
+        ),
+        (
+            b"\x02\x01\x00\x30\x0d\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x01\x01\x05\x00",
+            "RSA",
+        ),
+    ];
+    let other = OTHERS.iter().find(|(start, _)| {
+        let mut places = plaintext.windows(start.len()).skip(2).take(3);
+        // Public: the caller is told, and these are too many bytes to guess at once.
+        places.any(|place| secret::reveal(place.ct_eq(start)))
+    });
+    other.map_or(error::WRONG_PASSWORD, |&(_, name)| {
+        error::OTHER_KEY.with(Detail::Name(name))
+    })
 }
 
 fn read_pkcs8(der: &[u8]) -> Result<Pair> {

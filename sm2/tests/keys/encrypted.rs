@@ -168,8 +168,11 @@ fn errors_quote_nothing_that_was_decrypted() {
         NotSm2,
         "P-256",
     );
+    let rsa = algorithm("1.2.840.113549.1.1.1", &tlv(5, &[]));
+    let rsa = sequence(&[&integer(0), &rsa, &octets(&[0; 1190])]);
+    assert_refused(read(&rsa), NotSm2, "RSA");
     let error = read(&pkcs8(&algorithm("1.2.3.4567", &[]))).unwrap_err();
-    assert_eq!(error.kind(), NotSm2);
+    assert_eq!(error.kind(), Decryption);
     assert!(!format!("{error} {error:?}").contains("4567"));
     let overlong = [file("openssl_pkcs8.der"), vec![0]].concat();
     assert_refused(read(&overlong), Decryption, "damaged");
@@ -247,4 +250,25 @@ fn writing_needs_a_password_a_valid_key_and_randomness() {
         Rng,
         "random",
     );
+}
+
+/// Whoever sets the IV can turn the first block into the whole header of another algorithm's key. If
+/// the error then hung on the padding, a few thousand altered files would decrypt the real one.
+#[test]
+fn no_error_shows_whether_the_padding_is_right() {
+    let forged = sequence(&[
+        &integer(0),
+        &algorithm("1.3.101.112", &[]),
+        &octets(&[0; 33]),
+    ]);
+    for plaintext in [
+        forged,
+        pkcs8(&algorithm(EC_KEY, &oid("1.2.840.10045.3.1.7"))),
+    ] {
+        let mut der = oracle(AES[0].1, Pbkdf2Prf::HmacWithSha256, &plaintext);
+        let well_padded = read(&der).unwrap_err();
+        let last_byte_of_padding = der.len() - 17;
+        der[last_byte_of_padding] ^= 0x80;
+        assert_eq!(read(&der), Err(well_padded));
+    }
 }
