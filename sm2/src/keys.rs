@@ -74,7 +74,8 @@ type Buffer = Zeroizing<Vec<u8>>;
 ///
 /// A bare number has 62 to 64 hex digits, or 66 that start with `00`, because Java drops leading
 /// zeros and adds sign bytes. **Any such number is some key**, even one that has lost its last
-/// digits. If you know the public key, [`read_key_pair`] catches that.
+/// digits. If you know the public key, [`read_key_pair`] catches that. It also catches damage to a
+/// file that stores no public key, which encryption alone does not detect.
 ///
 /// # Errors
 ///
