@@ -37,7 +37,7 @@ pub(crate) fn run(budget: Duration) -> Result<Report> {
         instructions.as_ref().unwrap_or(&Default::default()),
     )?;
     arithmetic.note(match instructions {
-        Ok(_) => "Instructions are counted by valgrind, for the back ends that its virtual CPU admits to. It hides ADX unless the build has `-C target-feature=+adx,+bmi2`.".into(),
+        Ok(_) => "Instructions are counted by valgrind, for the back ends that its virtual CPU admits to. It hides ADX unless the build has `-C target-feature=+adx,+avx2,+bmi2`.".into(),
         Err(error) => format!("Instructions were not counted ({error}). Install valgrind to count them."),
     });
     arithmetic.note("The paper's figures are for its compatible build beside the portable back end, and for its assembly beside the others.");
