@@ -144,20 +144,24 @@ impl StreamCipher for Sm4Ctr {
     }
 }
 
+// `SeekNum` gets a block size of one byte. With any other, it panics on some negative positions
+// and refuses the last few that fit a type.
 impl StreamCipherSeek for Sm4Ctr {
     fn try_current_pos<T: SeekNum>(&self) -> Result<T, OverflowError> {
         let blocks = u128::from_be_bytes(self.next.0).wrapping_sub(u128::from_be_bytes(self.iv.0));
-        T::from_block_byte(blocks, self.used as u8, 16)
+        let spent = blocks - u128::from(self.used < 16);
+        let start = spent.checked_mul(16).ok_or(OverflowError)?;
+        T::from_block_byte(start + self.used as u128 % 16, 1, 1)
     }
 
     fn try_seek<T: SeekNum>(&mut self, position: T) -> Result<(), StreamCipherError> {
-        let (blocks, bytes) = position.into_block_byte(16)?;
+        let (position, _) = position.into_block_byte::<u128>(1)?;
         self.next.0 = u128::from_be_bytes(self.iv.0)
-            .wrapping_add(blocks)
+            .wrapping_add(position / 16)
             .to_be_bytes();
         self.used = 16;
         let mut skipped = [0; 16];
-        self.unchecked_apply_keystream(&mut skipped[..bytes.into()]);
+        self.unchecked_apply_keystream(&mut skipped[..(position % 16) as usize]);
         wipe(&mut skipped);
         Ok(())
     }

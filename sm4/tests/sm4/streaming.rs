@@ -88,7 +88,24 @@ fn a_ctr_position_that_does_not_fit_is_an_error() {
     let mut ctr = Sm4Ctr::new(&[1; 16].into(), &[2; 16].into());
     ctr.seek(1u64 << 32);
     assert!(ctr.try_current_pos::<u32>().is_err());
-    assert!(ctr.try_seek(-16).is_err());
+    for negative in [-1, -15, -16, -17, i32::MIN] {
+        assert!(ctr.try_seek(negative).is_err());
+        assert_eq!(ctr.current_pos::<u64>(), 1 << 32);
+    }
+    ctr.seek(u128::MAX);
+    ctr.apply_keystream(&mut [0]);
+    assert!(ctr.try_current_pos::<u128>().is_err());
+}
+
+#[test]
+fn ctr_reports_the_last_positions_that_fit_a_type() {
+    let mut ctr = Sm4Ctr::new(&[1; 16].into(), &[2; 16].into());
+    for back in 0..=16 {
+        ctr.seek(u32::MAX - back);
+        assert_eq!(ctr.current_pos::<u32>(), u32::MAX - back);
+        ctr.seek(u128::MAX - u128::from(back));
+        assert_eq!(ctr.current_pos::<u128>(), u128::MAX - u128::from(back));
+    }
 }
 
 #[test]
