@@ -44,9 +44,9 @@ def der(file: bytes) -> bytes:
 
 
 def arithmetic() -> Seeds:
-    for i, case in enumerate(cases("sm2", "sm2_sign", 8)):
+    for i, case in enumerate(cases("sm2", "sm2_sign", 7)):
         point = field(case.hex("public_key"))
-        operand = bytes([i % 2 * 37 * i % 256, 11 * i % 256]) + case.hex("digest") + bytes([i])
+        operand = bytes([i, i % 2 * 37 * i % 256, 11 * i % 256]) + case.hex("digest")
         yield 0, 2 * operand + bytes([i])
         yield 1, 2 * operand + case.hex("digest")
         yield 2, 2 * point + bytes([i, i // 4, i // 8])

@@ -22,14 +22,17 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     input.pick(&[field, scalar, addition, multiplication, combination])(input);
 });
 
-/// An operand, often with the runs of zeros and ones that make carries travel.
+/// An operand, often near zero or with the runs of zeros and ones that make carries travel.
 fn operand<F: PrimeField<Repr = FieldBytes>>(input: &mut Input) -> F {
-    let (shape, mut bytes) = (input.array::<2>(), input.array::<32>());
-    let [flags, ones] = [input.byte(), shape[1]];
+    let ([flags, filled, ones], mut bytes) = (input.array(), input.array::<32>());
     for (i, word) in bytes.chunks_mut(4).enumerate() {
-        if shape[0] >> i & 1 == 1 {
+        if filled >> i & 1 == 1 {
             word.fill(0xff * (ones >> i & 1));
         }
+    }
+    if flags & 4 == 4 {
+        bytes.fill(0);
+        bytes[31] = flags >> 3;
     }
     let radix = F::from(u64::MAX) + F::ONE;
     let limbs = bytes.as_chunks().0.iter().copied().map(u64::from_be_bytes);
