@@ -43,7 +43,8 @@ impl Mulx {
 }
 
 /// Adds a·`$top` to the limbs from `$t0` up. `$top` then becomes the new highest limb, and takes
-/// one limb of the bias along with the last carry; a < p leaves room for it.
+/// one limb of the bias along with the last carry. As a < p, the new limb is at most 2⁶⁴ − 2³²,
+/// which just leaves room for 2³² − 1. The last row has room for 2³² only because b < p too.
 #[rustfmt::skip]
 macro_rules! product_row {
     ($t0:literal, $t1:literal, $t2:literal, $t3:literal, $top:literal, $bias:literal) => { lines!(
@@ -109,6 +110,8 @@ impl Ring for Mulx {
     #[inline(always)]
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         let (t0, t1, t2, t3);
+        // A pointer would leave half of its register undefined on x32.
+        let address = a.0.as_ptr().expose_provenance() as u64;
         // SAFETY: `self` proves ADX and BMI2, and the block reads the four limbs of `a`.
         unsafe {
             asm!(
@@ -128,7 +131,7 @@ impl Ring for Mulx {
                 t0 = out(reg) t0, t1 = out(reg) t1, t2 = out(reg) t2, t3 = out(reg) t3,
                 t4 = inout(reg) b.0[0] => _, t5 = inout(reg) b.0[1] => _,
                 t6 = inout(reg) b.0[2] => _, t7 = inout(reg) b.0[3] => _,
-                c1 = inout(reg) a.0.as_ptr() => _, c2 = out(reg) _,
+                c1 = inout(reg) address => _, c2 = out(reg) _,
                 lo = out(reg) _, hi = out(reg) _, out("rdx") _,
                 options(pure, readonly, nostack),
             );

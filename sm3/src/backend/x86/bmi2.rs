@@ -128,6 +128,8 @@ impl<const VL: bool> Schedule<VL> {
 unsafe fn round<const J: usize>(v: [u32; 8], words: &Words) -> [u32; 8] {
     let [a, b, c, mut d, e, f, g, mut h] = v;
     let (b9, f19);
+    // A pointer would leave half of its register undefined on x32.
+    let words = words.0.as_ptr().expose_provenance() as u64;
     macro_rules! round {
         (gg: $($gg:literal),+; ff: $($ff:literal),+;) => {
             asm!(
