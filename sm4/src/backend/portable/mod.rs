@@ -1,5 +1,6 @@
 //! The portable back end: the S-box is a Boolean circuit, evaluated on the bits of integers.
 
+mod ghash;
 mod sbox;
 mod sliced;
 
@@ -8,7 +9,6 @@ use super::{
     algebra::{CK, FK},
     rounds::{self, Layout},
 };
-use ghash::{GHash, universal_hash::UniversalHash};
 use sliced::{BLOCKS, Bitsliced};
 
 back_end! {
@@ -100,23 +100,6 @@ impl Glue for Portable {
     fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]) {
         for i in SEED_TWEAKS..tweaks.len() {
             tweaks[i] = order.double(&tweaks[i - 1]);
-        }
-    }
-}
-
-impl Ghash for Portable {
-    fn prepare(self, h: &Block, key: &mut GhashKey) {
-        key[0] = *h;
-    }
-
-    fn absorb(self, key: &GhashKey, state: &mut Block, blocks: &[Block]) {
-        if let Some((first, rest)) = blocks.split_first() {
-            // `GHash` starts from zero, so the state goes in with the first block.
-            cipher::InOut::from(&mut *state).xor_in2out(first);
-            let mut hash = GHash::new(&key[0]);
-            hash.update(&[*state]);
-            hash.update(rest);
-            *state = hash.finalize();
         }
     }
 }

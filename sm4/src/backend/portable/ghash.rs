@@ -1,0 +1,82 @@
+//! GHASH from integer multiplications.
+//!
+//! The `ghash` crate would serve, but it does not compile for x86 targets that lack SSE2, such as
+//! `x86_64-unknown-none`.
+
+use super::Portable;
+use crate::backend::{Block, GhashKey, kernels::Ghash};
+
+impl Ghash for Portable {
+    fn prepare(self, h: &Block, key: &mut GhashKey) {
+        key[0] = *h;
+    }
+
+    fn absorb(self, key: &GhashKey, state: &mut Block, blocks: &[Block]) {
+        let number = |block: &Block| u128::from_be_bytes(block.0);
+        let h = number(&key[0]);
+        let sum = blocks
+            .iter()
+            .fold(number(state), |sum, block| multiply(sum ^ number(block), h));
+        *state = sum.to_be_bytes().into();
+    }
+}
+
+/// The product modulo x¹²⁸ + x⁷ + x² + x + 1, where the top bit of a number is the constant term.
+fn multiply(a: u128, b: u128) -> u128 {
+    let [a0, a1, b0, b1] = [a as u64, (a >> 64) as u64, b as u64, (b >> 64) as u64];
+    let (low, high) = (carryless_64(a0, b0), carryless_64(a1, b1));
+    let middle = carryless_64(a0 ^ a1, b0 ^ b1) ^ low ^ high;
+    let (low, high) = (low ^ middle << 64, high ^ middle >> 64);
+
+    // The product has 255 bits. Aligned to the top, its low half holds the terms from x¹²⁸ up.
+    let (excess, kept) = (low << 1, high << 1 | low >> 127);
+    let excess = excess ^ excess << 127 ^ excess << 126 ^ excess << 121;
+    kept ^ excess ^ excess >> 1 ^ excess >> 2 ^ excess >> 7
+}
+
+/// Karatsuba's step.
+fn carryless_64(a: u64, b: u64) -> u128 {
+    let [a0, a1, b0, b1] = [a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32];
+    let (low, high) = (carryless_32(a0, b0), carryless_32(a1, b1));
+    let middle = carryless_32(a0 ^ a1, b0 ^ b1) ^ low ^ high;
+    u128::from(low) ^ u128::from(middle) << 32 ^ u128::from(high) << 64
+}
+
+/// Multiplies every fourth bit of `a` by every fourth bit of `b` as integers. At most eight terms
+/// meet in a column, so the carries stay in the three bits above it, which are masked off.
+fn carryless_32(a: u32, b: u32) -> u64 {
+    const SPACED: u64 = 0x1111_1111_1111_1111;
+    let part = |word: u32, offset: usize| u64::from(word) & SPACED << (offset % 4);
+    (0..4).fold(0, |product, column| {
+        let sum = (0..4).fold(0, |sum, i| {
+            sum ^ part(a, i).wrapping_mul(part(b, 4 + column - i))
+        });
+        product | sum & SPACED << column
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::multiply;
+    use ghash::{GHash, universal_hash::UniversalHash};
+
+    #[test]
+    fn products_match_the_ghash_crate_where_most_terms_meet() {
+        let values = [
+            0,
+            1,
+            1 << 127,
+            !0,
+            !0 >> 64,
+            !0 << 64,
+            !0 / 3,
+            !0 / 15,
+            !0 / 257_u128,
+        ];
+        for (a, b) in values.iter().flat_map(|a| values.map(|b| (a, b))) {
+            let mut oracle = GHash::new(&b.to_be_bytes().into());
+            oracle.update(&[a.to_be_bytes().into()]);
+            assert_eq!(oracle.finalize(), multiply(*a, b).to_be_bytes());
+        }
+    }
+}
