@@ -74,6 +74,11 @@ impl Affine {
         affine!(|x| self.apply(x) ^ other.apply(x))
     }
 
+    /// The map of x that gives this map of x ^ `offset`.
+    pub(super) const fn offset(self, offset: u8) -> Self {
+        affine!(|x| self.apply(x ^ offset))
+    }
+
     pub(super) const fn linear(self) -> Self {
         Self {
             constant: 0,

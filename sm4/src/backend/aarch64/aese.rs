@@ -40,6 +40,8 @@ fn aese_aesmc(v: uint8x16_t) -> uint8x16_t {
 }
 
 impl AesRound for Aese<Neon> {
+    const KEY: u8 = 0;
+
     intrinsics! {
         fn last_round(self, v: uint8x16_t) -> uint8x16_t { aese(v) }
         fn full_round(self, v: uint8x16_t) -> uint8x16_t { aese_aesmc(v) }

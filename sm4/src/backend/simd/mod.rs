@@ -89,6 +89,12 @@ pub(super) trait Simd: Copy {
         self.xor(self.xor(a, b), c)
     }
 
+    /// `nibbles` for the bytes at odd positions. The others may hold anything.
+    #[inline(always)]
+    fn odd_nibbles(self, v: Self::Vector) -> [Self::Vector; 2] {
+        self.nibbles(v)
+    }
+
     /// Rearranges the bytes of each lane.
     #[inline(always)]
     fn shuffle(self, v: Self::Vector, indices: &[u8; 16]) -> Self::Vector {

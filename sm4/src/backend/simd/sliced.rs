@@ -25,9 +25,21 @@ pub(in crate::backend) trait Sbox: Extension {
     /// The S-box alone, with its output in the standard basis. All words of `input` are equal.
     fn substitute_splat(self, input: Vector<Self>) -> Vector<Self>;
 
-    /// `sum ^ T(input)`, where all words of `input` are equal.
+    /// Rearranges a word that is copied across a vector into the form that `round_spread` takes.
     #[inline(always)]
-    fn round_splat(self, input: Vector<Self>, sum: Vector<Self>) -> Vector<Self> {
+    fn spread(self, word: Vector<Self>) -> Vector<Self> {
+        word
+    }
+
+    /// Undoes `spread`.
+    #[inline(always)]
+    fn gather(self, spread: Vector<Self>) -> Vector<Self> {
+        spread
+    }
+
+    /// `sum ^ T(input)` for one block. Both words and the result are spread.
+    #[inline(always)]
+    fn round_spread(self, input: Vector<Self>, sum: Vector<Self>) -> Vector<Self> {
         Words(self).round(input, sum)
     }
 }
@@ -37,11 +49,6 @@ macro_rules! one_vector_per_word {
     () => {
         type Word = Vector<S>;
         const LATENCY_BOUND: bool = true;
-
-        #[inline(always)]
-        fn key(self, key: &RoundKey) -> Vector<S> {
-            self.0.simd().splat32(key)
-        }
 
         #[inline(always)]
         fn xor(self, a: Vector<S>, b: Vector<S>) -> Vector<S> {
@@ -60,7 +67,7 @@ macro_rules! one_vector_per_word {
     };
 }
 
-/// One block, with each of its words copied across a vector.
+/// One block, with each of its words filling a vector.
 #[derive(Clone, Copy)]
 pub(in crate::backend) struct Splat<S>(pub(in crate::backend) S);
 
@@ -82,17 +89,29 @@ impl<S: Sbox> Layout for Splat<S> {
 
     #[inline(always)]
     fn load(self, blocks: &[Block]) -> [Vector<S>; 4] {
-        self.split(Words(self.0).load_vector(blocks, 0))
+        let mut words = self.split(Words(self.0).load_vector(blocks, 0));
+        for word in &mut words {
+            *word = self.0.spread(*word);
+        }
+        words
     }
 
     #[inline(always)]
-    fn store(self, words: [Vector<S>; 4], blocks: &mut [Block]) {
+    fn store(self, mut words: [Vector<S>; 4], blocks: &mut [Block]) {
+        for word in &mut words {
+            *word = self.0.gather(*word);
+        }
         Words(self.0).store_vector(self.join(words), blocks, 0);
     }
 
     #[inline(always)]
+    fn key(self, key: &RoundKey) -> Vector<S> {
+        self.0.spread(self.0.simd().splat32(key))
+    }
+
+    #[inline(always)]
     fn round(self, input: Vector<S>, sum: Vector<S>) -> Vector<S> {
-        self.0.round_splat(input, sum)
+        self.0.round_spread(input, sum)
     }
 }
 
@@ -169,6 +188,11 @@ impl<S: Sbox> Layout for Words<S> {
         for (i, &row) in transpose_words(self.0.simd(), words).iter().enumerate() {
             self.store_vector(row, blocks, i);
         }
+    }
+
+    #[inline(always)]
+    fn key(self, key: &RoundKey) -> Vector<S> {
+        self.0.simd().splat32(key)
     }
 
     #[inline(always)]

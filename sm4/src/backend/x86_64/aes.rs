@@ -1,7 +1,7 @@
 //! AES rounds through AES-NI and VAES.
 
 use super::vectors::{Xmm, Ymm};
-use crate::backend::simd::aes::AesRound;
+use crate::backend::simd::{Simd, aes::AesRound};
 use core::arch::x86_64::*;
 
 extension!(
@@ -13,37 +13,48 @@ extension!(
     Vaes, "vaes"
 );
 
+/// The round key is the nibble mask, which is in a register anyway. Zero would be slower: on Ice
+/// Lake, an AES instruction takes longer with a key from a zeroing idiom than with a loaded one.
+const KEY: u8 = 0x0f;
+
 impl AesRound for AesNi<Xmm> {
+    const KEY: u8 = KEY;
+
     intrinsics! {
-        fn last_round(self, v: __m128i) -> __m128i { _mm_aesenclast_si128(v, _mm_setzero_si128()) }
-        fn full_round(self, v: __m128i) -> __m128i { _mm_aesenc_si128(v, _mm_setzero_si128()) }
+        fn last_round(self, v: __m128i) -> __m128i { _mm_aesenclast_si128(v, self.0.splat8(KEY)) }
+        fn full_round(self, v: __m128i) -> __m128i { _mm_aesenc_si128(v, self.0.splat8(KEY)) }
     }
 }
 
 /// Applies an AES-NI instruction to each lane.
 macro_rules! by_lanes {
-    ($instruction:ident, $v:ident) => {
+    ($instruction:ident, $v:ident, $simd:expr) => {{
+        let key = _mm256_castsi256_si128($simd.nibble_mask());
         _mm256_set_m128i(
-            $instruction(_mm256_extracti128_si256::<1>($v), _mm_setzero_si128()),
-            $instruction(_mm256_castsi256_si128($v), _mm_setzero_si128()),
+            $instruction(_mm256_extracti128_si256::<1>($v), key),
+            $instruction(_mm256_castsi256_si128($v), key),
         )
-    };
+    }};
 }
 
 impl AesRound for AesNi<Ymm> {
+    const KEY: u8 = KEY;
+
     intrinsics! {
-        fn last_round(self, v: __m256i) -> __m256i { by_lanes!(_mm_aesenclast_si128, v) }
-        fn full_round(self, v: __m256i) -> __m256i { by_lanes!(_mm_aesenc_si128, v) }
+        fn last_round(self, v: __m256i) -> __m256i { by_lanes!(_mm_aesenclast_si128, v, self.0) }
+        fn full_round(self, v: __m256i) -> __m256i { by_lanes!(_mm_aesenc_si128, v, self.0) }
     }
 }
 
 impl AesRound for Vaes<Ymm> {
+    const KEY: u8 = KEY;
+
     intrinsics! {
         fn last_round(self, v: __m256i) -> __m256i {
-            _mm256_aesenclast_epi128(v, _mm256_setzero_si256())
+            _mm256_aesenclast_epi128(v, self.0.nibble_mask())
         }
         fn full_round(self, v: __m256i) -> __m256i {
-            _mm256_aesenc_epi128(v, _mm256_setzero_si256())
+            _mm256_aesenc_epi128(v, self.0.nibble_mask())
         }
     }
 }

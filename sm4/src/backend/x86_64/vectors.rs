@@ -89,12 +89,23 @@ impl Simd for Xmm {
             let mask = self.splat8(0x0f);
             [_mm_and_si128(v, mask), _mm_and_si128(_mm_srli_epi16::<4>(v), mask)]
         }
+        fn odd_nibbles(self, v: __m128i) -> [__m128i; 2] {
+            [_mm_and_si128(v, self.splat8(0x0f)), _mm_srli_epi16::<4>(v)]
+        }
         fn zip8(self, a: __m128i, b: __m128i) -> [__m128i; 2] {
             [_mm_unpacklo_epi8(a, b), _mm_unpackhi_epi8(a, b)]
         }
         fn zip32(self, a: __m128i, b: __m128i) -> [__m128i; 2] {
             [_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b)]
         }
+    }
+}
+
+impl Ymm {
+    /// Pinned, this is reloaded when registers run short. The optimizer would broadcast it anew.
+    #[inline(always)]
+    pub(super) fn nibble_mask(self) -> __m256i {
+        self.pin(self.splat8(0x0f))
     }
 }
 
@@ -138,7 +149,7 @@ impl Simd for Ymm {
         fn pin(self, v: __m256i) -> __m256i { Self::opaque(v) }
 
         fn nibbles(self, v: __m256i) -> [__m256i; 2] {
-            let mask = self.splat8(0x0f);
+            let mask = self.nibble_mask();
             [_mm256_and_si256(v, mask), _mm256_and_si256(_mm256_srli_epi16::<4>(v), mask)]
         }
         fn zip8(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
