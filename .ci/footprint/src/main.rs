@@ -27,7 +27,7 @@ const SIGNATURE: &[u8] = include_bytes!("signature.bin");
 #[inline(never)]
 fn sign() -> Option<()> {
     let key = SigningKey::from_slice(DEFAULT_ID, black_box(&[1; 32])).ok()?;
-    (key.try_sign(MESSAGE).ok()?.to_bytes() == SIGNATURE).then_some(())
+    (key.try_sign(MESSAGE).ok()?.to_bytes()[..] == *SIGNATURE).then_some(())
 }
 
 #[inline(never)]
