@@ -19,3 +19,12 @@ show() {
     echo "+ $*" >&2
     "$@"
 }
+
+# need PROGRAM PACKAGE: installs the Debian package if the program is missing.
+need() {
+    command -v "$1" >/dev/null && return
+    local sudo=()
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get -qq update
+    "${sudo[@]}" apt-get -qq install --yes --no-install-recommends "$2"
+}

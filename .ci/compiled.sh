@@ -7,15 +7,6 @@ export PYTHONDONTWRITEBYTECODE=1
 # These symbol names say which back end a generic function was compiled for.
 readonly NAMES=-Csymbol-mangling-version=v0
 
-# need PROGRAM PACKAGE
-need() {
-    command -v "$1" >/dev/null && return
-    local sudo=()
-    ((EUID == 0)) || sudo=(sudo)
-    "${sudo[@]}" apt-get -qq update
-    "${sudo[@]}" apt-get -qq install --yes --no-install-recommends "$2"
-}
-
 # build_x86_64 OPT_LEVEL: builds into target/taint-OPT_LEVEL/release.
 build_x86_64() {
     RUSTFLAGS="$NAMES --cfg shangmi_taint" \
