@@ -47,10 +47,10 @@ pub(crate) fn zero_key() -> SecretKey {
     key
 }
 
-/// The identity as a `PublicKey`. Only `zero_key` leads there, and only where elliptic-curve's
-/// debug assertions are off.
-pub(crate) fn identity_key() -> Option<PublicKey> {
-    (!cfg!(debug_assertions)).then(|| zero_key().public_key())
+/// The identity as a `PublicKey`. Only `zero_key` leads there, and only with elliptic-curve's
+/// debug assertions off, as the workspace has them.
+pub(crate) fn identity_key() -> PublicKey {
+    zero_key().public_key()
 }
 
 pub(crate) fn stuck_rngs() -> [FixedRng; 2] {

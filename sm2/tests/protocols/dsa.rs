@@ -270,7 +270,7 @@ fn private_keys_outside_1_to_n_minus_2_cannot_sign() {
 #[test]
 fn the_identity_and_points_off_the_curve_cannot_verify() {
     assert!(VerifyingKey::from_affine("", AffinePoint::IDENTITY).is_err());
-    assert!(identity_key().is_none_or(|key| VerifyingKey::new("", key).is_err()));
+    assert!(VerifyingKey::new("", identity_key()).is_err());
     for bytes in [&[][..], &[0], &[4; 64], &[4; 65]] {
         assert!(cause(VerifyingKey::from_sec1_bytes("", bytes).unwrap_err()).contains("curve"));
     }

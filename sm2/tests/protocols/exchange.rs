@@ -146,9 +146,8 @@ fn a_broken_rng_or_an_invalid_key_is_an_error() {
     }
 
     assert_eq!(Party::new("a", &zero_key()).unwrap_err(), Error::InvalidKey);
-    if let Some(identity) = identity_key() {
-        assert_eq!(Peer::new("b", &identity).unwrap_err(), Error::InvalidKey);
-        let result = Responder::respond(&mut SeededRng(3), &party, &peer, &identity);
-        assert_eq!(result.unwrap_err(), Error::InvalidKey);
-    }
+    let identity = identity_key();
+    assert_eq!(Peer::new("b", &identity).unwrap_err(), Error::InvalidKey);
+    let result = Responder::respond(&mut SeededRng(3), &party, &peer, &identity);
+    assert_eq!(result.unwrap_err(), Error::InvalidKey);
 }

@@ -279,11 +279,7 @@ fn the_private_key_0_and_the_identity_are_refused() {
         .encrypt_as(rng, format, b"abc")
         .unwrap();
     assert_eq!(zero.decrypt_as(format, &ciphertext), Err(Error::InvalidKey));
-    for key in identity_key()
-        .map(EncryptingKey::new)
-        .iter()
-        .chain([zero.encrypting_key()])
-    {
+    for key in [&EncryptingKey::new(identity_key()), zero.encrypting_key()] {
         assert_eq!(key.encrypt_as(rng, format, b"abc"), Err(Error::InvalidKey));
     }
     assert!(EncryptingKey::from_affine(AffinePoint::IDENTITY).is_err());
