@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the stages `kernels` and `taint` share: their tools, and the builds of taint/ that they read.
+# What the stages `kernels` and `taint` share: their tools, and the builds of checks/taint that they read.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 export PYTHONDONTWRITEBYTECODE=1

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from disassembly import Function, architecture, conclude, disassemble, named
 
-SM4_SOURCE = Path(__file__).parents[2] / "sm4/src/backend"
+SM4_SOURCE = Path(__file__).parents[3] / "sm4/src/backend"
 
 # Module: its instruction for the S-box, for the widest batch, and for GHASH.
 SM4 = {

@@ -1,0 +1,15 @@
+//! Makes a doctest of every Rust block in the READMEs and the manual.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../../README.zh-CN.md")]
+mod readme_zh_cn {}
+
+#[doc = include_str!("../../../docs/guide.md")]
+mod guide {}
+
+#[doc = include_str!("../../../docs/tls.md")]
+mod tls {}
