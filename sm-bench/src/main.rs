@@ -3,8 +3,6 @@
 //! docs/sm-bench.md is the manual. Each command has a module that builds [jobs](measure::job) for
 //! some [work], checks their results, [times](measure) them and returns a [report].
 
-#[allow(unsafe_code)]
-mod backend;
 mod backends;
 mod child;
 mod cli;
@@ -17,6 +15,8 @@ mod progress;
 mod report;
 mod sm2;
 mod study;
+#[allow(unsafe_code)]
+mod sys;
 mod western;
 mod work;
 

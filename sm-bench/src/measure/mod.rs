@@ -6,7 +6,7 @@ pub(crate) mod stats;
 
 use crate::{
     Result,
-    backend::{
+    sys::{
         affinity,
         counters::{self, Counter},
     },

@@ -2,10 +2,9 @@
 
 use super::{Peer, library_paths};
 use crate::{
-    Result,
-    backend::gcrypt::{Gcrypt, Mode},
-    machine,
+    Result, machine,
     measure::job::{self, Buffer, Job},
+    sys::gcrypt::{Gcrypt, Mode},
     work::{IV, KEY, NONCE, TAG_SIZE, TWEAK_KEY, Task, Work, generic},
 };
 

@@ -3,10 +3,10 @@
 use super::Peer;
 use crate::{
     Result,
-    backend::affinity,
     child::Child,
     machine,
     measure::job::{Job, Operation},
+    sys::affinity,
     work::{IV, KEY, OTHER_SECRET, SECRET, TWEAK_KEY, Task, Work, Z},
 };
 use base16ct::lower as hex;

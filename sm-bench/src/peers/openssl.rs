@@ -3,8 +3,8 @@
 use super::{Peer, library_paths};
 use crate::{
     Result,
-    backend::openssl::{self, Purpose, Sm4Mode},
     measure::job::{self, Buffer, Job},
+    sys::openssl::{self, Purpose, Sm4Mode},
     work::{IV, KEY, TAG_SIZE, TWEAK_KEY, Task, Work, Z, generic, ours, reference},
 };
 use std::path::Path;

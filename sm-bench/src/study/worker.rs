@@ -7,10 +7,10 @@ use super::{
 };
 use crate::{
     Result,
-    backend::counters,
     child::{self, Child},
     cli::{StudyArgs, WorkerArgs},
     measure::{self, Meter, Sample, job::Job},
+    sys::counters,
     western::Western,
     work::{Task, Work, ours::Backends},
 };
