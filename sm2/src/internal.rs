@@ -10,6 +10,11 @@ use crate::{
 use core::cell::Cell;
 use elliptic_curve::PrimeField;
 
+/// Runs `body`, during which [`Backend::detect`] gives `backend` on this thread.
+pub fn with_backend<R>(backend: Backend, body: impl FnOnce() -> R) -> R {
+    sm_low::cpu::Algorithm::Sm2.choose(Backend::available(), backend, body)
+}
+
 /// An operation modulo p.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum FieldOp {

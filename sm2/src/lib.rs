@@ -36,7 +36,7 @@ mod asn1;
 #[cfg(feature = "arithmetic")]
 #[allow(unsafe_code)]
 mod backend;
-#[cfg(feature = "arithmetic")]
+#[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;
 #[cfg(feature = "arithmetic")]

@@ -68,6 +68,12 @@ pub mod internal {
     pub use crate::counter::CounterHash;
     pub use crate::rounds::IV;
 
+    /// Runs `body`, during which `Backend::detect` gives `backend` on this thread.
+    #[cfg(feature = "internal")]
+    pub fn with_backend<R>(backend: crate::Backend, body: impl FnOnce() -> R) -> R {
+        sm_low::cpu::Algorithm::Sm3.choose(crate::Backend::available(), backend, body)
+    }
+
     /// Runs the compression function over `blocks`, with no padding.
     #[inline]
     pub fn compress(backend: crate::Backend, state: &mut [u32; 8], blocks: &[[u8; 64]]) {

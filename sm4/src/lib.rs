@@ -14,6 +14,9 @@ mod ccm;
 mod ctr;
 mod ecb;
 mod gcm;
+#[cfg(feature = "internal")]
+#[doc(hidden)]
+pub mod internal;
 mod padding;
 mod xts;
 

@@ -110,8 +110,8 @@ impl Backend {
     /// The fastest back end that this CPU can run.
     #[inline]
     pub fn detect() -> Self {
-        Self::available()
-            .next()
+        sm_low::cpu::Algorithm::Sm2
+            .pick(Self::available())
             .unwrap_or(Self(Kind::Portable(Portable)))
     }
 

@@ -83,7 +83,9 @@ impl Backend {
     /// The fastest back end that this CPU can run.
     #[inline]
     pub fn detect() -> Self {
-        Self::available().next().unwrap_or(Self(BACKENDS.len() - 1))
+        sm_low::cpu::Algorithm::Sm3
+            .pick(Self::available())
+            .unwrap_or(Self(BACKENDS.len() - 1))
     }
 
     /// Every back end that this CPU can run, the fastest first. The last is `portable`.

@@ -91,7 +91,9 @@ pub struct Backend(&'static Kernels);
 impl Backend {
     /// The fastest back end for this CPU.
     pub fn detect() -> Self {
-        Self::available().next().unwrap_or(Self(&portable::KERNELS))
+        sm_low::cpu::Algorithm::Sm4
+            .pick(Self::available())
+            .unwrap_or(Self(&portable::KERNELS))
     }
 
     /// Every back end that this CPU can run, best first. The last is always `portable`.
