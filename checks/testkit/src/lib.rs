@@ -1,9 +1,11 @@
 //! What the tests of every crate share. None of it needs files, threads or a clock, so that the
 //! tests also run under an emulator with no operating system.
 
+mod memory;
 mod rng;
 mod vectors;
 
+pub use memory::{assert_wiped, remains, stored};
 pub use rng::{FailingRng, FixedRng, SeededRng};
 pub use vectors::{Case, cases, unhex};
 

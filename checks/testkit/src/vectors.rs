@@ -1,4 +1,4 @@
-//! Reads the JSON files under each crate's `tests/vectors/`; `checks/testkit/README.md` gives the format.
+//! Reads the JSON files under each crate's `tests/vectors/`; our `README.md` gives the format.
 
 use serde_json::Value;
 

@@ -1,7 +1,4 @@
-use crate::{
-    memory::{assert_wiped, state_after},
-    oracle,
-};
+use crate::{memory::state_after, oracle};
 use proptest::{collection::vec, option, prelude::*};
 use shangmi_sm3::Backend;
 use sm_kdf::{
@@ -9,6 +6,7 @@ use sm_kdf::{
     cipher::{StreamCipher, StreamCipherSeek},
 };
 use testkit::SeededRng;
+use testkit::assert_wiped;
 
 const LIMIT: u64 = 137_438_953_440;
 

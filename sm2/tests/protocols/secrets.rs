@@ -11,46 +11,12 @@ use shangmi_sm2::{
     pke::{DecryptingKey, hazmat::Decryptor, stream::Encryptor},
 };
 use shangmi_sm3::internal::{IV, compress};
-use std::{fmt::Debug, mem::MaybeUninit};
-use testkit::FixedRng;
+use std::fmt::Debug;
+use testkit::{FixedRng, assert_wiped, stored};
 
 /// The ephemeral scalar in every test here.
 const K: [u8; 32] = *b"an ephemeral scalar of 32 bytes.";
 const MESSAGE: &[u8; 24] = b"a message held in secret";
-
-/// The bytes that `slot` occupies.
-#[allow(unsafe_code)]
-fn memory<T>(slot: &MaybeUninit<T>) -> Vec<u8> {
-    let start = slot.as_ptr().cast::<u8>();
-    // SAFETY: the reads stay inside the slot. Padding has no defined value, but a volatile read
-    // yields whatever the memory holds, and that is the question here.
-    let read = |offset| unsafe { start.add(offset).read_volatile() };
-    (0..size_of::<T>()).map(read).collect()
-}
-
-/// A scalar as it lies in memory, whatever its representation.
-fn stored(scalar: Scalar) -> Vec<u8> {
-    memory(&MaybeUninit::new(scalar))
-}
-
-/// Asserts that each secret is in `value`'s memory, and that no 8 bytes of one outlast the drop.
-#[allow(unsafe_code)]
-#[track_caller]
-fn assert_wiped<T>(value: T, secrets: &[&[u8]]) {
-    let contains = |memory: &[u8], part: &[u8]| memory.windows(part.len()).any(|w| w == part);
-    let mut slot = Box::new(MaybeUninit::new(value));
-    let before = memory(&slot);
-    // SAFETY: the slot holds a value, which is dropped once and not used again.
-    unsafe { slot.assume_init_drop() };
-    let after = memory(&slot);
-    for (index, secret) in secrets.iter().enumerate() {
-        assert!(contains(&before, secret), "secret {index} was never there");
-        assert!(
-            !secret.chunks(8).any(|part| contains(&after, part)),
-            "secret {index} is left"
-        );
-    }
-}
 
 fn scalar(key: &SecretKey) -> Scalar {
     *key.to_nonzero_scalar()

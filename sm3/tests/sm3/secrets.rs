@@ -1,9 +1,10 @@
-use crate::memory::{assert_wiped, state_after};
+use crate::memory::state_after;
 use shangmi_sm3::{
     Digest, HmacSm3, Sm3,
     digest::{KeyInit, Mac},
 };
 use testkit::SeededRng;
+use testkit::assert_wiped;
 
 #[test]
 fn a_dropped_hasher_leaves_no_state_or_input() {

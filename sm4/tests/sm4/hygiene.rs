@@ -1,6 +1,6 @@
 //! Keys are wiped and never printed, and no mode allocates.
 
-// Watching the allocator and reading dropped values both need `unsafe`.
+// Watching the allocator needs `unsafe`.
 #![allow(unsafe_code)]
 
 use crate::ciphers;
@@ -10,23 +10,12 @@ use shangmi_sm4::cipher::{
 };
 use shangmi_sm4::*;
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::{cell::Cell, fmt::Debug, mem::MaybeUninit};
+use std::{cell::Cell, fmt::Debug};
+use testkit::remains;
 use zeroize::ZeroizeOnDrop;
 
-/// The bytes of `value` after it is dropped. None of the crate's types has padding.
-fn remains<T>(value: T) -> Vec<u8> {
-    let mut slot = MaybeUninit::new(value);
-    // SAFETY: the slot holds a value, which is dropped once, and the reads stay inside the slot.
-    unsafe {
-        slot.assume_init_drop();
-        let bytes = std::hint::black_box(slot.as_mut_ptr()).cast::<u8>();
-        (0..size_of::<T>())
-            .map(|i| bytes.add(i).read_volatile())
-            .collect()
-    }
-}
-
 /// Builds a value under two keys. Whatever depends on the key must be gone after the drop.
+/// None of the crate's types has padding, which would differ.
 fn keeps_its_secrets<T: Debug + ZeroizeOnDrop + Send + Sync>(debug: &str, build: fn(Sm4) -> T) {
     for ((backend, one), (_, other)) in ciphers(&[0x11; 16]).zip(ciphers(&[0xee; 16])) {
         let (one, other) = (build(one), build(other));
