@@ -27,8 +27,8 @@ KERNELS = [
         rf"shangmi_sm4::backend::x86_64::{module}::\w+"
         for module in ("gfni_avx512", "gfni_avx2", "vaes_avx2", "vsm4")
     ),
-    r"shangmi_sm3::backend::x86::avx512::\w+",
-    r"shangmi_sm3::backend::x86::vsm3::\w+",
+    r"shangmi_sm3::backend::x86_64::avx512::\w+",
+    r"shangmi_sm3::backend::x86_64::vsm3::\w+",
     r"shangmi_sm2::backend::x86_64::ifma::\w+(::<\d+>)?",
 ]
 

@@ -11,7 +11,7 @@
 mod aarch64;
 mod portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod x86;
+mod x86_64;
 
 use crate::{
     Block,
@@ -47,13 +47,13 @@ struct LaneKernels {
 /// The fastest first. The last runs anywhere.
 const BACKENDS: &[Kernels] = &[
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86::VSM3_AVX512,
+    x86_64::VSM3_AVX512,
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86::VSM3,
+    x86_64::VSM3,
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86::AVX512,
+    x86_64::AVX512,
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86::AVX2,
+    x86_64::AVX2,
     #[cfg(all(
         target_arch = "aarch64",
         target_feature = "neon",
