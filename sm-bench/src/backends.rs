@@ -8,7 +8,7 @@ use crate::{
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Unit},
     sm2,
-    work::{Task, Work, ours::Backends},
+    work::{Task, Work, backends::Backends, ours},
 };
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ fn sm4_cases() -> Vec<Case> {
         ];
         let backends = Backends {
             sm4: Some(backend),
-            sm3: None,
+            ..Backends::default()
         };
         batches.chain(bulk).map(move |(name, work, size)| Case {
             backend: backend.name(),
@@ -56,7 +56,7 @@ fn sm3_cases() -> Vec<Case> {
     let cases = shangmi_sm3::Backend::available().flat_map(|backend| {
         let backends = Backends {
             sm3: Some(backend),
-            sm4: None,
+            ..Backends::default()
         };
         let kinds = [
             ("One stream", Work::Hash, 64),
@@ -96,7 +96,7 @@ fn table(
 ) -> Result<Table> {
     let jobs = cases.iter().map(|case| {
         let task = Task::random(case.work, case.size)?;
-        let job = task.checked(case.backends.job(&task)?);
+        let job = task.checked(case.backends.job(|| ours::job(&task))?);
         Ok(job.map_err(|error| format!("{algorithm} on {}: {error}", case.backend))?)
     });
     // These rounds are as long as those of several ordinary comparisons.

@@ -126,7 +126,7 @@ pub(crate) struct Sampling {
 
 #[derive(Args, Default, PartialEq)]
 pub(crate) struct BackendArgs {
-    /// Use these back ends for SM3, the KDF and SM4, instead of the detected ones
+    /// Use these back ends for SM3 and SM4, instead of the detected ones
     #[arg(long = "backend", value_name = "NAMES", value_delimiter = ',')]
     pub(crate) names: Vec<String>,
 }

@@ -5,7 +5,7 @@ use crate::{
     measure::Meter,
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Tone, Unit},
-    work::{Task, Work, generic, ours::Backends},
+    work::{Task, Work, generic, ours},
 };
 use digest::Digest;
 use shangmi_sm3::Sm3;
@@ -16,11 +16,11 @@ const KDF_SIZES: [usize; 7] = [32, 64, 128, 256, 512, 1024, 8192];
 /// Messages of 32 B to 1 MiB.
 const MESSAGE_SIZE_POWERS: std::ops::RangeInclusive<u32> = 5..=20;
 
-pub(crate) fn run(backends: Backends, budget: Duration) -> Result<Report> {
+pub(crate) fn run(budget: Duration) -> Result<Report> {
     let meter = Meter::new();
     let mut progress = Progress::new(KDF_SIZES.len() + MESSAGE_SIZE_POWERS.count());
-    let methods = methods(backends, &meter, budget, &mut progress)?;
-    let [encryption, crossover] = encryption(backends, &meter, budget, &mut progress)?;
+    let methods = methods(&meter, budget, &mut progress)?;
+    let [encryption, crossover] = encryption(&meter, budget, &mut progress)?;
     Ok(Report::new(
         "kdf",
         "The SM3 KDF and long SM2 messages",
@@ -28,12 +28,7 @@ pub(crate) fn run(backends: Backends, budget: Duration) -> Result<Report> {
     ))
 }
 
-fn methods(
-    backends: Backends,
-    meter: &Meter,
-    budget: Duration,
-    progress: &mut Progress,
-) -> Result<Table> {
+fn methods(meter: &Meter, budget: Duration, progress: &mut Progress) -> Result<Table> {
     let columns = [
         ("bytes", "Output"),
         ("naive_seconds", "Naive"),
@@ -48,14 +43,13 @@ fn methods(
         "Throughput: median and quartiles",
         Unit::BytesPerSecond,
     );
-    let new = move || backends.sm3.map_or_else(Sm3::new, Sm3::with_backend);
     for size in KDF_SIZES {
         progress.step("the KDF");
         let task = Task::random(Work::Kdf, size)?;
         let mut jobs = [
-            task.checked(generic::naive_kdf(size, new))?,
-            task.checked(generic::shared_z_kdf(size, new))?,
-            task.checked(backends.job(&task)?)?,
+            task.checked(generic::naive_kdf(size, Sm3::new))?,
+            task.checked(generic::shared_z_kdf(size, Sm3::new))?,
+            task.checked(ours::job(&task)?)?,
         ];
         let series = meter.in_turn(&mut jobs, budget)?;
         let times = series
@@ -90,12 +84,7 @@ fn methods(
     Ok(table)
 }
 
-fn encryption(
-    backends: Backends,
-    meter: &Meter,
-    budget: Duration,
-    progress: &mut Progress,
-) -> Result<[Table; 2]> {
+fn encryption(meter: &Meter, budget: Duration, progress: &mut Progress) -> Result<[Table; 2]> {
     let columns = [
         ("bytes", "Message"),
         ("sm2_seconds", "SM2"),
@@ -115,8 +104,7 @@ fn encryption(
     let mut lags = Vec::new();
     for size in MESSAGE_SIZE_POWERS.map(|power| 1usize << power) {
         progress.step("SM2 against SM4-CBC");
-        let job =
-            |work| Task::random(work, size).and_then(|task| task.checked(backends.job(&task)?));
+        let job = |work| Task::random(work, size).and_then(|task| task.checked(ours::job(&task)?));
         let series = meter.in_turn(&mut [job(Work::Encrypt)?, job(Work::CbcEncrypt)?], budget)?;
         let (sm2, cbc, size) = (
             series[0].wall().median,

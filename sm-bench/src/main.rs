@@ -28,7 +28,7 @@ use std::{
     path::Path,
     process::ExitCode,
 };
-use work::ours::Backends;
+use work::backends::Backends;
 
 /// Errors are only ever shown to the user, so they are just messages.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -68,8 +68,8 @@ fn run(cli: &Cli) -> Result<()> {
         Some(Command::Peers(args)) => peers::run(args, backends),
         Some(Command::Backends(budget)) => backends::run(budget.seconds),
         Some(Command::Sm2(budget)) => sm2::run(budget.seconds),
-        Some(Command::Kdf(args)) => kdf::run(backends, args.budget.seconds),
-        Some(Command::Leakage(args)) => leakage::run(backends, args.budget.seconds),
+        Some(Command::Kdf(args)) => backends.during(|| kdf::run(args.budget.seconds)),
+        Some(Command::Leakage(args)) => backends.during(|| leakage::run(args.budget.seconds)),
         Some(Command::StudyWorker(args)) => return study::serve(args, backends),
         Some(Command::Sm2Worker) => return sm2::instructions::serve(),
     };

@@ -8,7 +8,7 @@ use crate::{
     measure::stats::{Summary, quantile},
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Tone, Unit},
-    work::{ours::Backends, random_bytes},
+    work::random_bytes,
 };
 use std::time::{Duration, Instant};
 use targets::Target;
@@ -25,7 +25,7 @@ const MOST_MEASUREMENTS: usize = 10_000_000;
 /// Each test keeps this share of the fastest times, since the slow tail is mostly interrupts.
 const CROPS: [f64; 5] = [0.5, 0.75, 0.9, 0.99, 1.0];
 
-pub(crate) fn run(backends: Backends, budget: Duration) -> Result<Report> {
+pub(crate) fn run(budget: Duration) -> Result<Report> {
     let columns = [
         ("target", "Target"),
         ("secret", "What varies"),
@@ -48,7 +48,7 @@ pub(crate) fn run(backends: Backends, budget: Duration) -> Result<Report> {
     let mut chart = Chart::new("Evidence of a timing leak", axis, Unit::Plain);
     chart.threshold = Some(SUSPECT);
 
-    let targets = targets::all(backends)?;
+    let targets = targets::all()?;
     let mut progress = Progress::new(targets.len());
     for (index, mut target) in targets.into_iter().enumerate() {
         progress.step(target.name);

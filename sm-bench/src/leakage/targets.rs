@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    work::{ID, IV, KEY, NONCE, OTHER_SECRET, Task, Work, ours::Backends},
+    work::{ID, IV, KEY, NONCE, OTHER_SECRET, Task, Work},
 };
 use aead::AeadInOut;
 use cipher::{
@@ -12,7 +12,7 @@ use cipher::{
 use digest::{Digest, Mac};
 use shangmi_sm2::{SecretKey, dsa::SigningKey, ecdh, pke::DecryptingKey};
 use shangmi_sm3::{HmacSm3, Sm3};
-use shangmi_sm4::{Sm4CbcDec, Sm4CbcEnc, Sm4Ctr, Sm4Gcm};
+use shangmi_sm4::{Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ctr, Sm4Gcm};
 use signature::Signer;
 use std::{
     hint::black_box,
@@ -53,7 +53,7 @@ fn timed<T>(run: impl FnOnce() -> T) -> Result<Duration> {
 }
 
 /// Every target, the control first.
-pub(super) fn all(backends: Backends) -> Result<Vec<Target>> {
+pub(super) fn all() -> Result<Vec<Target>> {
     let control = target(
         "Control: a comparison that exits early",
         "tag",
@@ -62,17 +62,17 @@ pub(super) fn all(backends: Backends) -> Result<Vec<Target>> {
     );
     Ok([control]
         .into_iter()
-        .chain(sm4(backends)?)
-        .chain(sm3(backends))
+        .chain(sm4()?)
+        .chain(sm3())
         .chain(sm2()?)
         .collect())
 }
 
-fn sm4(backends: Backends) -> Result<[Target; 6]> {
+fn sm4() -> Result<[Target; 6]> {
     const DATA: usize = 1024;
-    let keyed = move |input: &[u8]| -> Result<_> { Ok(backends.cipher(input[..16].try_into()?)) };
+    let keyed = |input: &[u8]| Sm4::new_from_slice(&input[..16]);
 
-    let gcm = Sm4Gcm::from(backends.cipher(&KEY));
+    let gcm = Sm4Gcm::from(Sm4::new(&KEY.into()));
     let mut sealed = [0; 64];
     let mut nearly_right_tag =
         gcm.encrypt_inout_detached(NONCE.into(), &[], sealed.as_mut_slice().into())?;
@@ -127,27 +127,26 @@ fn sm4(backends: Backends) -> Result<[Target; 6]> {
                 let mut block: cipher::Block<Sm4CbcEnc> = plain.try_into()?;
                 // An even last byte makes valid padding too rare to matter.
                 block[15] &= !1;
-                Sm4CbcEnc::inner_iv_init(backends.cipher(&KEY), &IV.into())
+                Sm4CbcEnc::inner_iv_init(Sm4::new(&KEY.into()), &IV.into())
                     .encrypt_block(&mut block);
-                let cbc = Sm4CbcDec::inner_iv_init(backends.cipher(&KEY), &IV.into());
+                let cbc = Sm4CbcDec::inner_iv_init(Sm4::new(&KEY.into()), &IV.into());
                 timed(|| cbc.decrypt_padded::<Pkcs7>(&mut block).is_ok())
             },
         ),
     ])
 }
 
-fn sm3(backends: Backends) -> [Target; 3] {
-    let backend = backends.sm3.unwrap_or_else(shangmi_sm3::Backend::detect);
+fn sm3() -> [Target; 3] {
     [
-        target("SM3, 128 B", "message", &[0; 128], move |message| {
-            timed(|| Sm3::with_backend(backend).chain_update(message).finalize())
+        target("SM3, 128 B", "message", &[0; 128], |message| {
+            timed(|| Sm3::digest(message))
         }),
         target("HMAC-SM3", "key", &[0; 32], |key| {
             timed(|| HmacSm3::new_from_slice(key).map(|mac| mac.chain_update(IV).finalize()))
         }),
-        target("KDF, 512 B", "Z", &[0; 64], move |z| {
+        target("KDF, 512 B", "Z", &[0; 64], |z| {
             let mut out = [0; 512];
-            timed(|| sm_kdf::derive_with(backend, z, black_box(&mut out)))
+            timed(|| sm_kdf::derive(z, black_box(&mut out)))
         }),
     ]
 }

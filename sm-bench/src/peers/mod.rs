@@ -14,7 +14,7 @@ use crate::{
     measure::{Meter, Series, job::Job},
     progress::Progress,
     report::{Cell, Report, Table, Tone},
-    work::{Task, Work, ours::Backends, reference},
+    work::{Task, Work, backends::Backends, ours, reference},
 };
 use rows::Row;
 use std::{
@@ -199,7 +199,9 @@ fn measure<'a>(
 ) -> Result<Outcome<'a>> {
     let task = Task::random(row.work, row.size)?;
     let blame = |name: &str, error| format!("{name} failed at {}: {error}", row.name);
-    let ours = backends.job(&task).and_then(|job| task.checked(job));
+    let ours = backends
+        .job(|| ours::job(&task))
+        .and_then(|job| task.checked(job));
     let mut jobs = vec![ours.map_err(|error| blame("shangmi", error))?];
     let mut entrants = Vec::new();
     for peer in peers {

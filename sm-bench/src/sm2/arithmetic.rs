@@ -8,7 +8,7 @@ use crate::{
         job::{self, Job},
     },
     report::{Bar, Cell, Chart, Table, Unit},
-    work::{ID, OTHER_SECRET, SECRET, Task, Work},
+    work::{OTHER_SECRET, SECRET, Task, Work, backends::Backends, ours},
 };
 use getrandom::SysRng;
 use rustcrypto_sm2::{
@@ -21,7 +21,6 @@ use rustcrypto_sm2::{
 };
 use shangmi_sm2::{
     Backend, NonZeroScalar, ProjectivePoint, Scalar,
-    dsa::{Signature, SigningKey},
     internal::{self, FieldOp},
 };
 use std::time::Duration;
@@ -189,22 +188,12 @@ fn field_chain(backend: Backend, op: FieldOp, count: usize) -> Result<Job> {
 }
 
 fn signing(backend: Backend, work: Work) -> Result<Job> {
-    let (key, task) = (
-        SigningKey::from_slice(ID, &SECRET)?,
-        Task::random(work, 32)?,
-    );
-    let message = task.message.clone();
-    task.checked(if work == Work::Sign {
-        let encode = |signature: Signature| Ok(signature.to_der().as_bytes().to_vec());
-        job::returning(move || Ok(key.sign_with(backend, &message)?), encode)
-    } else {
-        let signature = Signature::from_der(&task.given()?)?;
-        job::succeeding(move || {
-            Ok(key
-                .verifying_key()
-                .verify_with(backend, &message, &signature)?)
-        })
-    })
+    let backends = Backends {
+        sm2: Some(backend),
+        ..Backends::default()
+    };
+    let task = Task::random(work, 32)?;
+    task.checked(backends.job(|| ours::job(&task))?)
 }
 
 pub(crate) fn table(meter: &Meter, budget: Duration, instructions: &Instructions) -> Result<Table> {

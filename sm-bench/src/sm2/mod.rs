@@ -13,7 +13,7 @@ use crate::{
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Tone, Unit},
     western::{self, Western},
-    work::{ID, SECRET, Task, Work, ours::Backends},
+    work::{ID, SECRET, Task, Work, ours},
 };
 use arithmetic::{Operands, encode, expecting};
 use getrandom::SysRng;
@@ -227,7 +227,7 @@ fn rates(meter: &Meter, budget: Duration) -> Result<Table> {
         Task::random(Work::Verify, 32)?,
     ];
     for task in &tasks {
-        jobs.push(task.checked(Backends::default().job(task)?)?);
+        jobs.push(task.checked(ours::job(task)?)?);
     }
     match western::require() {
         Ok(()) => {

@@ -12,7 +12,7 @@ use crate::{
     measure::{self, Meter, Sample, job::Job},
     sys::counters,
     western::Western,
-    work::{Task, Work, ours::Backends},
+    work::{Task, Work, backends::Backends, ours},
 };
 use std::{env, process::Command};
 
@@ -125,7 +125,7 @@ impl State {
 
     fn job(&self, task: &Task) -> Result<Job> {
         match self.contender {
-            Contender::Ours => self.backends.job(task),
+            Contender::Ours => self.backends.job(|| ours::job(task)),
             Contender::Western(algorithm) => algorithm.job(task),
         }
     }

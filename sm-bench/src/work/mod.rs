@@ -1,5 +1,6 @@
 //! The operations that are timed, their inputs, and the check of their results.
 
+pub(crate) mod backends;
 pub(crate) mod generic;
 pub(crate) mod ours;
 pub(crate) mod reference;
@@ -98,9 +99,7 @@ impl Task {
         };
         match self.work {
             // The reference would take too long over the study's input.
-            Work::GcmOpen => ours::Backends::default()
-                .job(&task(Work::GcmSeal))?
-                .output(),
+            Work::GcmOpen => ours::job(&task(Work::GcmSeal))?.output(),
             Work::Verify | Work::VerifyPrepared => reference::job(&task(Work::Sign))?.output(),
             Work::Decrypt => reference::job(&task(Work::Encrypt))?.output(),
             Work::Exchange => ours::exchange::initiator_point(),
@@ -141,7 +140,7 @@ mod tests {
     fn our_result_passes_its_check_and_fails_with_one_bit_changed() {
         for row in ROWS {
             let task = Task::random(row.work, row.size.min(2 * LANE_MESSAGE)).unwrap();
-            let ours = || ours::Backends::default().job(&task).unwrap();
+            let ours = || ours::job(&task).unwrap();
             assert!(task.checked(ours()).is_ok(), "{}", row.key);
 
             let mut wrong = ours().output().unwrap();
