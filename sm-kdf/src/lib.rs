@@ -11,9 +11,7 @@ pub use stream::KeyStream;
 use cipher::StreamCipher;
 use core::fmt;
 use shangmi_sm3::{Backend, Digest, Sm3};
-
-/// One digest for each 32-bit counter but zero. PBKDF2 has the same limit.
-const MAX_OUTPUT: u64 = 32 * u32::MAX as u64;
+use stream::MAX_OUTPUT;
 
 /// Why a derivation was refused.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

@@ -1,13 +1,13 @@
 //! The KDF as a seekable stream.
 
-use crate::MAX_OUTPUT;
 use cipher::{InOutBuf, OverflowError, SeekNum, StreamCipher, StreamCipherError, StreamCipherSeek};
 use core::{fmt, ops::Range};
-use shangmi_sm3::{
-    Backend, Digest, Sm3,
-    internal::{CounterHash, wipe},
-};
+use shangmi_sm3::{Backend, Digest, Sm3, internal::CounterHash};
+use sm_low::wipe;
 use zeroize::ZeroizeOnDrop;
+
+/// One digest for each 32-bit counter but zero. PBKDF2 has the same limit.
+pub(crate) const MAX_OUTPUT: u64 = 32 * u32::MAX as u64;
 
 /// Room for a ragged end to share one batch of lanes with the blocks before it.
 const BUFFER_BLOCKS: usize = 8;

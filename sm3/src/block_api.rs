@@ -1,8 +1,7 @@
 //! SM3 on whole blocks, for constructions such as HMAC that do their own buffering.
 
 use crate::{
-    Backend,
-    internal::wipe,
+    backend::Backend,
     padding::Tail,
     rounds::{IV, to_bytes},
 };
@@ -17,6 +16,7 @@ use digest::{
     common::hazmat::{DeserializeStateError, SerializableState, SerializedState},
     consts::{U32, U40, U64},
 };
+use sm_low::wipe;
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 /// The state of [`Sm3`](crate::Sm3) without its buffer. It is wiped on drop.

@@ -1,10 +1,9 @@
 //! Keeps the lanes full of messages of any lengths.
 
 use crate::{
-    Backend, Block,
-    backend::MAX_LANES,
+    backend::{Backend, MAX_LANES},
     padding::Tail,
-    rounds::{IV, to_bytes},
+    rounds::{Block, IV, to_bytes},
 };
 use core::fmt;
 

@@ -1,6 +1,7 @@
 //! The padding of GB/T 32905, 5.2.
 
-use crate::{Block, internal::wipe};
+use crate::rounds::Block;
+use sm_low::wipe;
 
 /// The last one or two blocks of a padded message.
 #[derive(Clone)]

@@ -3,6 +3,9 @@
 //! Everything generic is `#[inline(always)]` and free of closures, so that it is compiled with the
 //! target features of the back end that calls it.
 
+/// The sixteen big-endian words that one compression takes.
+pub(crate) type Block = [u8; 64];
+
 /// The initial state (4.1).
 pub const IV: [u32; 8] = [
     0x7380_166f,

@@ -1,7 +1,11 @@
-//! Detection and dispatch.
+//! Detection and dispatch, and the only `unsafe` code of the crate.
 //!
-//! Each back end is a row of [`BACKENDS`]. A [`Backend`] is the index of a row whose `supported`
-//! returned true, which is what makes it sound to call that row's kernels.
+//! A back end is a table of [`Kernels`]. A [`Backend`] is the index of one whose `detected`
+//! returned true, which is what makes it sound to call them.
+
+#[macro_use]
+mod kernels;
+mod portable;
 
 #[cfg(all(
     target_arch = "aarch64",
@@ -9,65 +13,32 @@
     target_endian = "little"
 ))]
 mod aarch64;
-mod portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86_64;
 
 use crate::{
-    Block,
-    counter::CounterHash,
-    rounds::{to_bytes, to_words},
+    lanes::counters::{Prefix, xor},
+    rounds::{Block, to_bytes, to_words},
 };
 use core::fmt;
+use kernels::{Kernels, Wide};
+use sm_low::wipe;
 
 /// The most lanes that any back end has.
 pub(crate) const MAX_LANES: usize = 16;
 
-/// The kernels of one back end. They are unsafe only in that they need its CPU features.
-struct Kernels {
-    name: &'static str,
-    supported: fn() -> bool,
-    compress: unsafe fn(&mut [u32; 8], &[Block]),
-    /// Up to this many messages are faster one after another than in lanes.
-    serial: usize,
-    /// The narrowest first.
-    lanes: &'static [LaneKernels],
-}
-
-/// The two loops over lanes, compiled for one type of vector.
-struct LaneKernels {
-    /// A power of two, up to [`MAX_LANES`].
-    width: usize,
-    /// A longer run of counters goes to the next wider kernels.
-    max_counters: usize,
-    compress: unsafe fn(&mut [[u8; 32]], &[&[Block]]),
-    counters: unsafe fn(&CounterHash, u32, &mut [[u8; 32]]),
-}
-
-/// The fastest first. The last runs anywhere.
-const BACKENDS: &[Kernels] = &[
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86_64::VSM3_AVX512,
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86_64::VSM3,
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86_64::AVX512,
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    x86_64::AVX2,
+/// This target's back ends but the portable one, which follows them, best first.
+const BACK_ENDS: &[Kernels] = [
     #[cfg(all(
         target_arch = "aarch64",
         target_feature = "neon",
         target_endian = "little"
     ))]
-    aarch64::ARM_SM3,
-    #[cfg(all(
-        target_arch = "aarch64",
-        target_feature = "neon",
-        target_endian = "little"
-    ))]
-    aarch64::NEON,
-    portable::PORTABLE,
-];
+    aarch64::BACK_ENDS,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    x86_64::BACK_ENDS,
+    &[] as &[Kernels],
+][0];
 
 /// A set of SM3 kernels that this CPU can run: one for a single message, and some for lanes.
 ///
@@ -85,14 +56,14 @@ impl Backend {
     pub fn detect() -> Self {
         sm_low::cpu::Algorithm::Sm3
             .pick(Self::available())
-            .unwrap_or(Self(BACKENDS.len() - 1))
+            .unwrap_or(Self(BACK_ENDS.len()))
     }
 
     /// Every back end that this CPU can run, the fastest first. The last is `portable`.
     #[inline]
     pub fn available() -> impl Iterator<Item = Self> {
-        (0..BACKENDS.len())
-            .filter(|&row| (BACKENDS[row].supported)())
+        (0..=BACK_ENDS.len())
+            .filter(|&row| (Self(row).kernels().detected)())
             .map(Self)
     }
 
@@ -103,37 +74,31 @@ impl Backend {
 
     #[inline]
     fn kernels(self) -> &'static Kernels {
-        &BACKENDS[self.0]
+        BACK_ENDS.get(self.0).unwrap_or(&portable::KERNELS)
     }
 
     /// How many messages the widest kernel takes at once.
     pub(crate) fn lanes(self) -> usize {
-        self.kernels().lanes.last().map_or(1, |lanes| lanes.width)
+        self.kernels().messages.first().map_or(1, |wide| wide.lanes)
     }
 
-    /// The narrowest kernels whose `capacity` covers `count` hashes; none if lanes would not pay.
-    fn lanes_for(
-        self,
-        count: usize,
-        capacity: fn(&LaneKernels) -> usize,
-    ) -> Option<&'static LaneKernels> {
-        let Kernels { serial, lanes, .. } = self.kernels();
-        lanes
-            .iter()
-            .find(|lanes| *serial < count && count <= capacity(lanes))
+    /// The kernel that suits `count` hashes; none if lanes would not pay.
+    fn pick<F>(self, kernels: &[Wide<F>], count: usize) -> Option<&Wide<F>> {
+        let pays = count > self.kernels().serial;
+        kernels.iter().find(|wide| pays && count >= wide.from)
     }
 
     #[inline]
     pub(crate) fn compress(self, state: &mut [u32; 8], blocks: &[Block]) {
-        // SAFETY: `self` proves that the CPU has this row's features.
+        // SAFETY: `self` proves the kernels' features, which is all that they require.
         unsafe { (self.kernels().compress)(state, blocks) }
     }
 
     /// Compresses `runs[i]` into `states[i]`, for at most `self.lanes()` runs of one length.
     pub(crate) fn compress_lanes(self, states: &mut [[u8; 32]], runs: &[&[Block]]) {
-        if let Some(lanes) = self.lanes_for(runs.len(), |lanes| lanes.width) {
-            // SAFETY: `self` proves that the CPU has this row's features.
-            return unsafe { (lanes.compress)(states, runs) };
+        if let Some(wide) = self.pick(self.kernels().messages, runs.len()) {
+            // SAFETY: as in `compress`.
+            return unsafe { (wide.run)(states, runs) };
         }
         for (bytes, run) in states.iter_mut().zip(runs) {
             let mut state = to_words(bytes);
@@ -142,12 +107,20 @@ impl Backend {
         }
     }
 
-    /// [`CounterHash::xor_into`] on the kernel that suits the length of `out`.
-    pub(crate) fn xor_counters(self, hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-        match self.lanes_for(out.len(), |lanes| lanes.max_counters) {
-            // SAFETY: `self` proves that the CPU has this row's features.
-            Some(lanes) => unsafe { (lanes.counters)(hash, first, out) },
-            None => hash.xor_serial(first, out),
+    /// XORs SM3(Z ‖ `first` + i) into `out[i]`.
+    pub(crate) fn xor_counters(self, z: &Prefix, first: u32, out: &mut [[u8; 32]]) {
+        if let Some(wide) = self.pick(self.kernels().counters, out.len()) {
+            // SAFETY: as in `compress`.
+            return unsafe { (wide.run)(z, first, out) };
+        }
+        let mut tail = z.tail.clone();
+        for (i, block) in out.iter_mut().enumerate() {
+            let counter = first.wrapping_add(i as u32);
+            tail.bytes_mut()[z.offset..][..4].copy_from_slice(&counter.to_be_bytes());
+            let mut state = z.state;
+            self.compress(&mut state, tail.blocks());
+            xor(block, &to_bytes(&state));
+            wipe(&mut state);
         }
     }
 }

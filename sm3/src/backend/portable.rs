@@ -1,26 +1,24 @@
 //! Plain Rust, for every target.
 
-use super::Kernels;
-use crate::{
-    Block,
-    internal::wipe,
-    rounds::{self, Word},
-};
+use super::kernels::Kernels;
+use crate::rounds::{self, Block, Word};
+use sm_low::wipe;
 
 /// There are no lanes: compilers leave arrays of words in scalar code, where four messages at
 /// once are slower than one after another.
-pub(super) const PORTABLE: Kernels = Kernels {
+pub(super) const KERNELS: Kernels = Kernels {
     name: "portable",
-    supported: || true,
+    detected: || true,
     compress,
     serial: usize::MAX,
-    lanes: &[],
+    messages: &[],
+    counters: &[],
 };
 
 /// Small targets keep the loops, to save flash.
 const UNROLL: bool = usize::BITS == 64;
 
-pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
+fn compress(state: &mut [u32; 8], blocks: &[Block]) {
     let mut w = [0; 68];
     for block in blocks {
         w[..16].copy_from_slice(&rounds::to_words::<16>(block));

@@ -10,17 +10,43 @@
 //! The first term is expanded once. The second is the same in every lane, so one expansion, with
 //! a batch in each lane, gives it for `N` batches.
 
-use super::{Digests, Lanes, wipe};
+use super::vector::{Digests, Lanes};
 use crate::{
-    counter::{CounterHash, xor},
+    padding::Tail,
     rounds::{self, Schedule},
 };
+use sm_low::{wipe, wipe_with};
 
-/// [`CounterHash::xor_into`], with `N` counters at a time.
+/// A hash of Z that lacks only a 32-bit big-endian counter. It is wiped on drop.
+#[derive(Clone)]
+pub(crate) struct Prefix {
+    /// After Z's whole blocks, which every counter shares.
+    pub(crate) state: [u32; 8],
+    /// The padded end of Z ‖ 0.
+    pub(crate) tail: Tail,
+    /// Where the counter starts in `tail`; under 64.
+    pub(crate) offset: usize,
+}
+
+impl Drop for Prefix {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(&mut self.state);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn xor(block: &mut [u8; 32], digest: &[u8; 32]) {
+    for (byte, key) in block.iter_mut().zip(digest) {
+        *byte ^= key;
+    }
+}
+
+/// XORs SM3(Z ‖ `first` + i) into `out[i]`, with `N` counters at a time.
 #[inline(always)]
 pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
     zero: V,
-    hash: &CounterHash,
+    z: &Prefix,
     first: u32,
     mut out: &mut [[u8; 32]],
 ) {
@@ -29,7 +55,7 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
     let start = first - skip as u32;
 
     // Room for both terms of each block, of which there is usually one.
-    let blocks = hash.tail.blocks();
+    let blocks = z.tail.blocks();
     let (mut two, mut four);
     let (by_lane, by_batch) = if blocks.len() == 1 {
         two = [[zero; 68]; 2];
@@ -43,7 +69,7 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
             *w = zero.splat(u32::from_ne_bytes(*word)).swap_bytes();
         }
     }
-    expand_with(by_lane, hash.offset, sequence(start, 1, 0));
+    expand_with(by_lane, z.offset, sequence(start, 1, 0));
 
     let mut batch = 0;
     while !out.is_empty() {
@@ -54,10 +80,10 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
                 w[..16].fill(zero);
             }
             let from = start.wrapping_add((N * batch) as u32);
-            expand_with(by_batch, hash.offset, sequence(from, N as u32, start));
+            expand_with(by_batch, z.offset, sequence(from, N as u32, start));
         }
         let mut state = [zero; 8];
-        for (vector, word) in state.iter_mut().zip(&hash.state) {
+        for (vector, word) in state.iter_mut().zip(&z.state) {
             *vector = zero.splat(*word);
         }
         for (by_lane, by_batch) in by_lane.iter().zip(&*by_batch) {
@@ -76,7 +102,7 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
         (out, skip, batch) = (later, 0, batch + 1);
     }
     // Only this term depends on Z.
-    wipe(zero, by_lane.as_flattened_mut());
+    wipe_with(zero, by_lane.as_flattened_mut());
 }
 
 /// XORs one counter into each lane of `blocks`, at byte `offset`, and expands them.

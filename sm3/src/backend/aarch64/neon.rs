@@ -1,159 +1,20 @@
-//! NEON lanes. This module is compiled only for targets that always have NEON.
+//! NEON. A64 rotates an operand for free, so one stream needs no vector schedule. One register of
+//! lanes leaves a wide core waiting on latency, so eight lanes interleave two.
 
-use crate::{
-    Block,
-    backend::LaneKernels,
-    counter::CounterHash,
-    lanes::{self, Lanes, counters},
-    rounds::Word,
-};
-use core::{
-    arch::{aarch64::*, asm},
-    array::from_fn,
-    slice,
-};
+use super::vectors::Neon;
+use crate::backend::portable;
 
-pub(super) const X4: LaneKernels = LaneKernels {
-    width: 4,
-    max_counters: 4,
-    compress: compress_x4,
-    counters: counters_x4,
-};
-
-/// One register of lanes leaves a wide core waiting on latency, so this interleaves two.
-pub(super) const X8: LaneKernels = LaneKernels {
-    width: 8,
-    max_counters: usize::MAX,
-    compress: compress_x8,
-    counters: counters_x8,
-};
-
-#[target_feature(enable = "neon")]
-fn compress_x4(states: &mut [[u8; 32]], runs: &[&[Block]]) {
-    lanes::compress(Neon::<4, 1>([vdupq_n_u32(0)]), states, runs);
-}
-
-#[target_feature(enable = "neon")]
-fn counters_x4(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    counters::xor_into(Neon::<4, 1>([vdupq_n_u32(0)]), hash, first, out);
-}
-
-#[target_feature(enable = "neon")]
-fn compress_x8(states: &mut [[u8; 32]], runs: &[&[Block]]) {
-    lanes::compress(Neon::<8, 2>([vdupq_n_u32(0); 2]), states, runs);
-}
-
-#[target_feature(enable = "neon")]
-fn counters_x8(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    counters::xor_into(Neon::<8, 2>([vdupq_n_u32(0); 2]), hash, first, out);
-}
-
-/// Reverses the bytes of each word.
-#[inline(always)]
-pub(super) fn swap_bytes(x: uint32x4_t) -> uint32x4_t {
-    // SAFETY: the target has NEON.
-    unsafe { vreinterpretq_u32_u8(vrev32q_u8(vreinterpretq_u8_u32(x))) }
-}
-
-/// `N` words in `K` = `N` / 4 registers.
-#[derive(Clone, Copy)]
-struct Neon<const N: usize, const K: usize>([uint32x4_t; K]);
-
-impl<const N: usize, const K: usize> Word for Neon<N, K> {
-    #[inline(always)]
-    fn splat(self, value: u32) -> Self {
-        // SAFETY: the target has NEON.
-        Self([unsafe { vdupq_n_u32(value) }; K])
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        // SAFETY: the target has NEON.
-        Self(from_fn(|k| unsafe { vaddq_u32(self.0[k], other.0[k]) }))
-    }
-
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        // SAFETY: the target has NEON.
-        Self(from_fn(|k| unsafe { veorq_u32(self.0[k], other.0[k]) }))
-    }
-
-    /// In assembly, because the compiler would pick the slower `usra`.
-    #[inline(always)]
-    fn rotl<const BITS: u32>(mut self) -> Self {
-        for x in &mut self.0 {
-            // SAFETY: the target has NEON, and the instructions touch only registers.
-            unsafe {
-                asm!(
-                    "shl {rotated:v}.4s, {x:v}.4s, {left}",
-                    "sri {rotated:v}.4s, {x:v}.4s, {right}",
-                    x = in(vreg) *x,
-                    rotated = out(vreg) *x,
-                    left = const BITS,
-                    right = const 32 - BITS,
-                    options(pure, nomem, nostack, preserves_flags),
-                );
-            }
-        }
-        self
-    }
-
-    /// In assembly, because inside the majority the compiler would undo `vbslq_u32`.
-    #[inline(always)]
-    fn choose(mut self, y: Self, z: Self) -> Self {
-        for k in 0..K {
-            // SAFETY: the target has NEON, and the instruction touches only registers.
-            unsafe {
-                asm!(
-                    "bsl {0:v}.16b, {1:v}.16b, {2:v}.16b",
-                    inout(vreg) self.0[k],
-                    in(vreg) y.0[k],
-                    in(vreg) z.0[k],
-                    options(pure, nomem, nostack, preserves_flags),
-                );
-            }
-        }
-        self
-    }
-}
-
-impl<const N: usize, const K: usize> Lanes<N> for Neon<N, K> {
-    #[inline(always)]
-    fn with_words(self, words: [u32; N]) -> Self {
-        let (quads, _) = words.as_chunks::<4>();
-        // SAFETY: the target has NEON, and each pointer is to four words.
-        Self(from_fn(|k| unsafe { vld1q_u32(quads[k].as_ptr()) }))
-    }
-
-    #[inline(always)]
-    fn with_quads(self, quads: &[&[u8; 16]; N], first: usize) -> Self {
-        // SAFETY: the target has NEON, and each pointer is to 16 bytes.
-        Self(from_fn(|k| unsafe {
-            vreinterpretq_u32_u8(vld1q_u8(quads[first + 4 * k].as_ptr()))
-        }))
-    }
-
-    #[inline(always)]
-    fn bytes(&self) -> &[u8] {
-        // SAFETY: each vector is 16 initialized bytes.
-        unsafe { slice::from_raw_parts(self.0.as_ptr().cast(), 16 * K) }
-    }
-
-    #[inline(always)]
-    fn swap_bytes(self) -> Self {
-        Self(self.0.map(swap_bytes))
-    }
-
-    #[inline(always)]
-    fn transpose([mut a, mut b, mut c, mut d]: [Self; 4]) -> [Self; 4] {
-        for k in 0..K {
-            // SAFETY: the target has NEON.
-            unsafe {
-                let (ac, bd) = (vzipq_u32(a.0[k], c.0[k]), vzipq_u32(b.0[k], d.0[k]));
-                uint32x4x2_t(a.0[k], b.0[k]) = vzipq_u32(ac.0, bd.0);
-                uint32x4x2_t(c.0[k], d.0[k]) = vzipq_u32(ac.1, bd.1);
-            }
-        }
-        [a, b, c, d]
-    }
+back_end! {
+    name: "neon",
+    features: ["neon"],
+    extends: portable::KERNELS,
+    serial: 2,
+    messages: [
+        messages_x8: 8 from 5 => Neon::<8, 2>::zero(),
+        messages_x4: 4 from 1 => Neon::<4, 1>::zero(),
+    ],
+    counters: [
+        counters_x8: 8 from 5 => Neon::<8, 2>::zero(),
+        counters_x4: 4 from 1 => Neon::<4, 1>::zero(),
+    ],
 }

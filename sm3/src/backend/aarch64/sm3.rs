@@ -1,14 +1,25 @@
 //! One stream with the Armv8.2 SM3 instructions, in `asm!` because their intrinsics are unstable.
 
-use super::neon::swap_bytes;
-use crate::{Block, rounds::T};
+use super::{neon, vectors::swap_bytes};
+use crate::rounds::T;
 use core::{
     arch::{aarch64::*, asm},
     mem::transmute,
 };
 
+back_end! {
+    name: "arm-sm3",
+    // Rust's `sm4` feature covers the SM3 instructions too.
+    features: ["sm4"],
+    extends: neon::KERNELS,
+    // Four NEON lanes would be no faster than four messages through these instructions.
+    serial: 5,
+    compress: |state, blocks| rounds(state, blocks),
+}
+
+#[inline]
 #[target_feature(enable = "sm4")]
-pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
+fn rounds(state: &mut [u32; 8], blocks: &[Block]) {
     // The instructions keep A and E in the top lanes.
     let [a, b, c, d, e, f, g, h] = *state;
     // SAFETY: any 16 bytes are a vector.

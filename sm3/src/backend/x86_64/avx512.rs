@@ -1,145 +1,24 @@
 //! AVX-512: sixteen lanes, and the AVX2 code again with `vprold` and `vpternlogd`.
+//!
+//! Intel CPUs run three 256-bit operations in a cycle but only two of 512 bits, so a batch that
+//! fits in eight lanes is faster there. They also stall to wake the 512-bit units, which a short
+//! run of counters would not repay.
 
-use super::{
-    avx2::{MAJORITY, SWAP_BYTES, Ymm},
-    bmi2,
-    word::word_methods,
-};
-use crate::{
-    Block,
-    backend::LaneKernels,
-    counter::CounterHash,
-    lanes::{self, Lanes, counters},
-    rounds::Word,
-};
-use core::{
-    arch::{asm, x86_64::*},
-    mem::transmute,
-};
+use super::{bmi2::Bmi2, ymm::Ymm, zmm::Zmm};
+use crate::backend::portable;
 
-/// Intel CPUs run three 256-bit operations in a cycle but only two of 512 bits, so a batch that
-/// fits in eight lanes is faster there. They also stall to wake the 512-bit units, which a short
-/// run of counters would not repay.
-pub(super) const X8: LaneKernels = LaneKernels {
-    width: 8,
-    max_counters: 64,
-    compress: compress_x8,
-    counters: counters_x8,
-};
-
-pub(super) const X16: LaneKernels = LaneKernels {
-    width: 16,
-    max_counters: usize::MAX,
-    compress: compress_x16,
-    counters: counters_x16,
-};
-
-#[target_feature(enable = "avx512vl,bmi1,bmi2")]
-pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
-    // SAFETY: this function has BMI1 and BMI2, and AVX-512VL implies AVX2.
-    unsafe { bmi2::compress::<true>(state, blocks) }
-}
-
-#[target_feature(enable = "avx512vl")]
-fn compress_x8(states: &mut [[u8; 32]], runs: &[&[Block]]) {
-    lanes::compress(Ymm::zero_vl(), states, runs);
-}
-
-#[target_feature(enable = "avx512vl")]
-fn counters_x8(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    counters::xor_into(Ymm::zero_vl(), hash, first, out);
-}
-
-#[target_feature(enable = "avx512bw")]
-fn compress_x16(states: &mut [[u8; 32]], runs: &[&[Block]]) {
-    lanes::compress(Zmm(_mm512_setzero_si512()), states, runs);
-}
-
-#[target_feature(enable = "avx512bw")]
-fn counters_x16(hash: &CounterHash, first: u32, out: &mut [[u8; 32]]) {
-    counters::xor_into(Zmm(_mm512_setzero_si512()), hash, first, out);
-}
-
-/// Sixteen words. A value proves that the CPU has AVX-512F and AVX-512BW.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-struct Zmm(__m512i);
-
-/// Reverses each word, with the pattern hidden for the same reason as in AVX2.
-#[inline]
-#[target_feature(enable = "avx512bw")]
-fn swap_bytes(x: __m512i) -> __m512i {
-    let mut pattern = _mm512_broadcast_i32x4(SWAP_BYTES);
-    // SAFETY: the template is only a comment.
-    unsafe {
-        asm!("/* {0} */", inout(zmm_reg) pattern, options(pure, nomem, nostack, preserves_flags))
-    };
-    _mm512_shuffle_epi8(x, pattern)
-}
-
-impl Word for Zmm {
-    word_methods! {
-        _mm512_set1_epi32, _mm512_add_epi32, _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512,
-        _mm512_sllv_epi32, _mm512_srlv_epi32
-    }
-
-    #[inline(always)]
-    fn majority(self, y: Self, z: Self) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_ternarylogic_epi32::<MAJORITY>(z.0, y.0, self.0) })
-    }
-}
-
-impl Lanes<16> for Zmm {
-    #[inline(always)]
-    fn with_words(self, words: [u32; 16]) -> Self {
-        // SAFETY: any 64 bytes are a vector.
-        Self(unsafe { transmute::<[u32; 16], __m512i>(words) })
-    }
-
-    #[inline(always)]
-    fn with_quads(self, quads: &[&[u8; 16]; 16], first: usize) -> Self {
-        // SAFETY: `self` proves AVX-512F, and each pointer is to 16 bytes.
-        Self(unsafe {
-            let mut all = _mm512_broadcast_i32x4(_mm_loadu_si128(quads[first].as_ptr().cast()));
-            for i in 1..4 {
-                let quad = _mm_loadu_si128(quads[first + 4 * i].as_ptr().cast());
-                all = _mm512_mask_broadcast_i32x4(all, 0xf << (4 * i), quad);
-            }
-            all
-        })
-    }
-
-    #[inline(always)]
-    fn bytes(&self) -> &[u8] {
-        // SAFETY: a vector is 64 initialized bytes.
-        unsafe { &*(&raw const *self).cast::<[u8; 64]>() }
-    }
-
-    #[inline(always)]
-    fn swap_bytes(self) -> Self {
-        // SAFETY: `self` proves AVX-512BW.
-        Self(unsafe { swap_bytes(self.0) })
-    }
-
-    #[inline(always)]
-    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        // SAFETY: the arguments prove AVX-512F.
-        unsafe {
-            let (ab01, ab23) = (
-                _mm512_unpacklo_epi32(a.0, b.0),
-                _mm512_unpackhi_epi32(a.0, b.0),
-            );
-            let (cd01, cd23) = (
-                _mm512_unpacklo_epi32(c.0, d.0),
-                _mm512_unpackhi_epi32(c.0, d.0),
-            );
-            [
-                Self(_mm512_unpacklo_epi64(ab01, cd01)),
-                Self(_mm512_unpackhi_epi64(ab01, cd01)),
-                Self(_mm512_unpacklo_epi64(ab23, cd23)),
-                Self(_mm512_unpackhi_epi64(ab23, cd23)),
-            ]
-        }
-    }
+back_end! {
+    name: "avx512",
+    features: ["avx2", "bmi1", "bmi2", "avx512f", "avx512vl", "avx512bw"],
+    extends: portable::KERNELS,
+    serial: 1,
+    compress: |state, blocks| Bmi2::<true>::new().compress(state, blocks),
+    messages: [
+        messages_x16: 16 from 9 => Zmm::zero(),
+        messages_x8: 8 from 1 => Ymm::zero_vl(),
+    ],
+    counters: [
+        counters_x16: 16 from 65 => Zmm::zero(),
+        counters_x8: 8 from 1 => Ymm::zero_vl(),
+    ],
 }

@@ -3,35 +3,36 @@
 //! `W[j]` needs `W[j − 3]`, so the schedule makes three words at a time. A *triple* from j holds
 //! `W[j]`, `W[j]`, `W[j + 1]`, `W[j + 2]`, so that one `shufps` can join two triples.
 
-use super::{
-    avx2::{ROTATE_8, SWAP_BYTES},
-    word::word_methods,
-};
-use crate::{
-    Block,
-    rounds::{T, Word, expand},
-};
+use super::word::{ROTATE_8, SWAP_BYTES, word_methods};
+use crate::rounds::{Block, T, Word, expand};
 use core::{
     arch::{asm, x86_64::*},
     mem::MaybeUninit,
 };
+use sm_low::barrier;
 
-/// Compresses `blocks` into `state`. `VL` says that the caller is compiled for AVX-512VL, where a
-/// rotation is one instruction; it picks a formula and has no bearing on safety.
-///
-/// # Safety
-///
-/// The CPU must have AVX2, BMI1 and BMI2.
-#[inline(always)]
-pub(super) unsafe fn compress<const VL: bool>(state: &mut [u32; 8], blocks: &[Block]) {
-    let mut words = Words([[MaybeUninit::uninit(); 2]; 22]);
-    let mut v = *state;
-    for block in blocks {
-        // SAFETY: the caller vouches for the CPU. Rounds 3i to 3i + 2 read row i of `words`, which
-        // `start` wrote if i < 4, and else `step(i)` twelve rounds before.
-        unsafe {
-            let mut schedule = Schedule::<VL>::start(block, &mut words);
-            macro_rules! rounds {
+/// Proof that the CPU has AVX2, BMI1 and BMI2. `VL` says that the caller is compiled for
+/// AVX-512VL, where a rotation is one instruction; it picks a formula and has no bearing on safety.
+#[derive(Clone, Copy)]
+pub(super) struct Bmi2<const VL: bool>(());
+
+impl<const VL: bool> Bmi2<VL> {
+    #[inline]
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    pub(super) fn new() -> Self {
+        Self(())
+    }
+
+    #[inline(always)]
+    pub(super) fn compress(self, state: &mut [u32; 8], blocks: &[Block]) {
+        let mut words = Words([[MaybeUninit::uninit(); 2]; 22]);
+        let mut v = *state;
+        for block in blocks {
+            // SAFETY: `self` proves the CPU. Rounds 3i to 3i + 2 read row i of `words`, which
+            // `start` wrote if i < 4, and else `step(i)` twelve rounds before.
+            unsafe {
+                let mut schedule = Schedule::<VL>::start(block, &mut words);
+                macro_rules! rounds {
                 ($($i:literal)*) => {$(
                     schedule.step($i + 4, &mut words);
                     v = round::<{ 3 * $i }>(v, &words);
@@ -39,24 +40,21 @@ pub(super) unsafe fn compress<const VL: bool>(state: &mut [u32; 8], blocks: &[Bl
                     v = round::<{ 3 * $i + 2 }>(v, &words);
                 )*};
             }
-            rounds!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
-            v = round::<63>(v, &words);
+                rounds!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
+                v = round::<63>(v, &words);
+            }
+            for i in 0..8 {
+                // Left alone, the compiler gathers these into a vector and splits it again, which
+                // delays the next block.
+                v[i] = barrier::word32(v[i] ^ state[i]);
+                state[i] = v[i];
+            }
         }
-        for i in 0..8 {
-            v[i] ^= state[i];
-            // Left alone, the compiler gathers these into a vector and splits it again, which
-            // delays the next block.
-            // SAFETY: the template is only a comment.
-            unsafe {
-                asm!("/* {0:e} */", inout(reg) v[i], options(pure, nomem, nostack, preserves_flags))
-            };
-            state[i] = v[i];
+        // Volatile stores stay 128 bits wide, where a plain fill could wake the 512-bit units.
+        for triple in words.0.as_flattened_mut() {
+            // SAFETY: the pointer comes from a reference, and `self` proves the CPU.
+            unsafe { triple.as_mut_ptr().write_volatile(_mm_setzero_si128()) };
         }
-    }
-    // Volatile stores stay 128 bits wide, where a plain fill could wake the 512-bit units.
-    for triple in words.0.as_flattened_mut() {
-        // SAFETY: the pointer comes from a reference, and the caller vouches for the CPU.
-        unsafe { triple.as_mut_ptr().write_volatile(_mm_setzero_si128()) };
     }
 }
 

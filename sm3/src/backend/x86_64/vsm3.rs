@@ -1,11 +1,29 @@
 //! One stream with Intel's SM3 instructions.
 
-use super::avx2::SWAP_BYTES;
-use crate::Block;
+use super::{avx2, avx512, word::SWAP_BYTES};
+use crate::backend::kernels::Kernels;
 use core::{arch::x86_64::*, mem::transmute};
 
+back_end! {
+    name: "vsm3",
+    features: ["avx2", "sm3"],
+    extends: avx2::KERNELS,
+    serial: 3,
+    compress: |state, blocks| rounds(state, blocks),
+}
+
+/// The same beside AVX-512's lanes.
+pub(super) const WITH_AVX512: Kernels = Kernels {
+    name: "vsm3-avx512",
+    detected: || detected() && (avx512::KERNELS.detected)(),
+    compress,
+    serial: 2,
+    ..avx512::KERNELS
+};
+
+#[inline]
 #[target_feature(enable = "sm3,avx2")]
-pub(super) fn compress(state: &mut [u32; 8], blocks: &[Block]) {
+fn rounds(state: &mut [u32; 8], blocks: &[Block]) {
     // VSM3RNDS2 rotates C and D by 9 and G and H by 19 as it reads them, so that one call's ABEF
     // can be a later call's CDGH.
     let [a, b, c, d, e, f, g, h] = *state;

@@ -1,0 +1,77 @@
+//! What a back end consists of, and the macro that assembles one from its parts.
+
+use crate::{lanes::counters::Prefix, rounds::Block};
+
+/// A back end's entry points. Each is sound for any arguments once `detected` has returned true.
+pub(super) struct Kernels {
+    pub(super) name: &'static str,
+    pub(super) detected: fn() -> bool,
+    pub(super) compress: unsafe fn(&mut [u32; 8], &[Block]),
+    /// Up to this many hashes are faster one after another than in lanes.
+    pub(super) serial: usize,
+    pub(super) messages: &'static [Wide<Messages>],
+    pub(super) counters: &'static [Wide<Counters>],
+}
+
+type Messages = unsafe fn(&mut [[u8; 32]], &[&[Block]]);
+type Counters = unsafe fn(&Prefix, u32, &mut [[u8; 32]]);
+
+/// A kernel with lanes. Lists of these have the widest first.
+pub(super) struct Wide<F> {
+    pub(super) lanes: usize,
+    /// The fewest hashes for which this kernel beats the narrower ones.
+    pub(super) from: usize,
+    pub(super) run: F,
+}
+
+/// Defines a module's entry points and its `KERNELS`, which takes from the back end that it
+/// `extends` whatever it leaves out.
+///
+/// The one list of features is both detected and enabled. The parts are expressions that are
+/// evaluated inside the entry points, so a vector that needs any other feature does not compile.
+#[allow(unused_macros, reason = "some targets have only the portable code")]
+macro_rules! back_end {
+    (
+        name: $name:literal,
+        features: $features:tt,
+        extends: $base:path,
+        serial: $serial:literal,
+        $(compress: |$state:ident, $blocks:ident| $compress:expr,)?
+        $(
+            messages: [$($messages:ident: $m_lanes:tt from $m_from:tt => $m_zero:expr,)+],
+            counters: [$($counters:ident: $c_lanes:tt from $c_from:tt => $c_zero:expr,)+],
+        )?
+    ) => {
+        use crate::{backend::kernels, rounds::Block};
+
+        pub(in crate::backend) const KERNELS: kernels::Kernels = kernels::Kernels {
+            name: $name,
+            detected: || detected() && ($base.detected)(),
+            serial: $serial,
+            $(compress: back_end!(@name compress $state),)?
+            $(
+                messages: &[$(kernels::Wide { lanes: $m_lanes, from: $m_from, run: $messages }),+],
+                counters: &[$(kernels::Wide { lanes: $c_lanes, from: $c_from, run: $counters }),+],
+            )?
+            ..$base
+        };
+
+        sm_low::entry_points! {
+            features: $features;
+            $(fn compress($state: &mut [u32; 8], $blocks: &[Block]) {
+                $compress;
+            })?
+            $(
+                $(fn $messages(states: &mut [[u8; 32]], runs: &[&[Block]]) {
+                    crate::lanes::messages::compress::<_, $m_lanes>($m_zero, states, runs);
+                })+
+                $(fn $counters(z: &crate::lanes::counters::Prefix, first: u32, out: &mut [[u8; 32]]) {
+                    crate::lanes::counters::xor_into::<_, $c_lanes>($c_zero, z, first, out);
+                })+
+            )?
+        }
+    };
+    (@name $function:ident $only_if:ident) => {
+        $function
+    };
+}

@@ -1,0 +1,54 @@
+//! SM3 and HMAC behind the `digest` traits.
+
+use crate::{backend::Backend, block_api::Sm3Core};
+use digest::Digest;
+
+digest::buffer_fixed!(
+    /// The SM3 hash. Its state is wiped on drop.
+    pub struct Sm3(Sm3Core);
+    oid: "1.2.156.10197.1.401";
+    impl: BaseFixedTraits AlgorithmName Default Clone HashMarker Reset FixedOutputReset
+        SerializableState;
+);
+
+impl zeroize::ZeroizeOnDrop for Sm3 {}
+
+impl Sm3 {
+    /// The state after the whole blocks so far, and the bytes that follow them.
+    #[inline]
+    pub(crate) fn parts(&self) -> (&Sm3Core, &[u8]) {
+        (&self.core, self.buffer.get_data())
+    }
+
+    /// A hasher on the given back end. Outside the public API.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_backend(backend: Backend) -> Self {
+        Self {
+            core: Sm3Core::new(backend),
+            buffer: Default::default(),
+        }
+    }
+}
+
+/// HMAC over SM3. Its state is wiped on drop.
+///
+/// ```
+/// use shangmi_sm3::HmacSm3;
+/// use shangmi_sm3::digest::{KeyInit, Mac};
+///
+/// let keyed = HmacSm3::new_from_slice(b"a key of any length")?;
+/// let tag = keyed.clone().chain_update(b"message").finalize().into_bytes();
+///
+/// // `verify` compares in constant time.
+/// keyed.chain_update(b"message").verify(&tag)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub type HmacSm3 = hmac::Hmac<Sm3>;
+
+/// Hashes `message` on the given back end. Outside the public API.
+#[doc(hidden)]
+pub fn hash_with(backend: Backend, message: &[u8]) -> [u8; 32] {
+    let hasher = Sm3::with_backend(backend).chain_update(message);
+    hasher.finalize().into()
+}

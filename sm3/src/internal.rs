@@ -1,0 +1,17 @@
+//! What the sibling crates build on. Outside the public API.
+
+use crate::backend::Backend;
+
+pub use crate::{counter::CounterHash, rounds::IV};
+
+/// Runs `body`, during which `Backend::detect` gives `backend` on this thread.
+#[cfg(feature = "internal")]
+pub fn with_backend<R>(backend: Backend, body: impl FnOnce() -> R) -> R {
+    sm_low::cpu::Algorithm::Sm3.choose(Backend::available(), backend, body)
+}
+
+/// Runs the compression function over `blocks`, with no padding.
+#[inline]
+pub fn compress(backend: Backend, state: &mut [u32; 8], blocks: &[[u8; 64]]) {
+    backend.compress(state, blocks);
+}
