@@ -86,6 +86,11 @@ def named(functions: list[Function], pattern: str) -> list[Function]:
     return [function for function in functions if re.fullmatch(pattern, function.name)]
 
 
+def missing(functions: list[Function], patterns: Iterable[str]) -> list[str]:
+    """A fault for each pattern that matches nothing, and so would check nothing."""
+    return [f"{pattern} is missing" for pattern in patterns if not named(functions, pattern)]
+
+
 def conclude(faults: Iterable[str], success: str) -> None:
     """Exits with the faults, if there are any."""
     if report := "\n".join(faults):

@@ -1,6 +1,6 @@
 """Looks for leaks in the disassembly, which needs no particular CPU.
 
-Usage: scan.py EXECUTABLE
+Usage: scan.py EXECUTABLE ALGORITHM...
 
 No function may divide, but those listed below. In the x86-64 kernels that valgrind cannot run, no
 branch, address or mask of a memory access may derive from a secret. Here a secret is whatever is
@@ -12,7 +12,8 @@ import re
 import sys
 from collections.abc import Iterator
 
-from disassembly import Function, Instruction, architecture, conclude, disassemble, named
+from algorithm import targets
+from disassembly import Function, Instruction, architecture, conclude, disassemble, missing, named
 
 # Start-up code, and the printing of backtraces.
 RUNTIME = r"^<?std::(rt|sys|backtrace_rs)::|addr2line|gimli|rustc_demangle|miniz_oxide"
@@ -21,16 +22,6 @@ CHUNK_COUNT = r"^<core::slice::iter::Chunks\w*<\w+> as [\w:]+>::size$"
 # The AArch64 build links these even if nothing calls them, so there the calls are what counts.
 BUILTINS = r"^compiler_builtins::|^__[a-z]+[234]$"
 DIVISION = re.compile(r"[iusfv]?div([sp][sdh])? .*|bl? .*<__u?(div|mod)\w+>")
-
-KERNELS = [
-    *(
-        rf"shangmi_sm4::backend::x86_64::{module}::\w+"
-        for module in ("gfni_avx512", "gfni_avx2", "vaes_avx2", "vsm4")
-    ),
-    r"shangmi_sm3::backend::x86_64::avx512::\w+",
-    r"shangmi_sm3::backend::x86_64::vsm3::\w+",
-    r"shangmi_sm2::backend::x86_64::ifma::\w+(::<\d+>)?",
-]
 
 REGISTER = re.compile(
     r"\b(?:([xyz])mm\d+|(k[0-7])|(r\d+)[dwb]?|[re]?([abcd])[xlh]|[re]?(si|di|bp)l?)\b"
@@ -136,7 +127,7 @@ def divisions(function: Function) -> Iterator[str]:
             yield f"a division in {function.where(instruction)}"
 
 
-def main(executable: str) -> None:
+def main(executable: str, *algorithms: str) -> None:
     arch, functions = architecture(executable), disassemble(executable)
     exempt = [
         RUNTIME,
@@ -150,8 +141,9 @@ def main(executable: str) -> None:
     summary = f"{arch}: no division in {len(ours)} functions"
     if arch == "x86_64":
         controls += [("branch", leaks), ("vector", leaks), ("table", leaks)]
-        faults += [f"{name} is missing" for name in KERNELS if not named(functions, name)]
-        kernels = named(functions, "|".join(KERNELS))
+        scanned = [name for target in targets(arch, algorithms).values() for name in target.scanned]
+        faults += missing(functions, scanned)
+        kernels = named(functions, "|".join(scanned))
         faults += [fault for function in kernels for fault in leaks(function)]
         summary += f", and no leak in {len(kernels)} kernels"
     for name, check in controls:

@@ -1,6 +1,6 @@
 """Checks that different secrets give the same instructions and the same addresses.
 
-Usage: traces.py EXECUTABLE [QEMU_PLUGIN]
+Usage: traces.py EXECUTABLE QEMU_PLUGIN ALGORITHM...
 
 An x86-64 executable steps through itself on this CPU. An AArch64 one runs under QEMU.
 """
@@ -14,19 +14,11 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 
-from disassembly import Function, architecture, conclude, disassemble
+from algorithm import targets
+from disassembly import Function, architecture, conclude, disassemble, missing, named
 
 PATTERNS = 3
 CONTROLS = [f"control/leaky/{name}" for name in ("branch", "vector", "table")]
-
-# The operations that are left out go on to use public results, which vary with the secrets.
-SM2 = {"x86_64": "sign|ecdh", "aarch64": "sign|ecdh|encrypt|initiate"}
-BACK_ENDS = {
-    "x86_64": "sm4/gfni-avx512 sm4/gfni-avx2 sm4/vaes-avx2 sm4/vsm4 "
-    "sm3/avx512 sm3/vsm3 sm3/vsm3-avx512 sm2/avx512-ifma",
-    "aarch64": "sm4/sm4e sm4/aese sm4/neon sm4/portable "
-    "sm3/arm-sm3 sm3/neon sm3/portable sm3/detected sm2/umulh sm2/portable",
-}
 
 # In the order of a record of single_step.rs.
 REGISTERS = "r8 r9 r10 r11 r12 r13 r14 r15 di si bp bx dx ax cx sp".split()
@@ -107,42 +99,42 @@ def locate(executable: str, offset: int) -> str:
     return "a shared library"
 
 
-def unvisited_kernels(executable: str, back_ends: list[str], visited: set[int]) -> Iterator[str]:
-    for back_end in back_ends:
-        crate, name = back_end.split("/")
-        module = name.replace("-", "_").removeprefix("arm_").replace("avx512_ifma", "ifma")
-        kernel = rf"shangmi_{crate}::backend::\w+::{module}::\w+(::<\d+>)?"
-        for function in functions(executable):
-            if re.fullmatch(kernel, function.name) and function.code[0].address not in visited:
-                yield f"no trace enters {function.name}"
-
-
-def main(executable: str, plugin: str = "") -> None:
+def main(executable: str, plugin: str, *algorithms: str) -> None:
     arch, command = architecture(executable), [executable]
     if arch == "aarch64":
         qemu = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
         command = [*qemu, "-plugin", plugin, executable]
     listed = subprocess.check_output([*command, "list"], text=True).split()
-    available = {case.rpartition("/")[0] for case in listed}
-    back_ends = [name for name in BACK_ENDS[arch].split() if name in available]
-    absent = [name for name in BACK_ENDS[arch].split() if name not in available]
-    chosen = rf"(?=({'|'.join(back_ends)})/)(sm2/.*/({SM2[arch]})|sm[34]/.*)"
-    # SM2's come last in the list, and take longest.
-    cases = [case for case in reversed(listed) if re.fullmatch(chosen, case)]
+    faults, cases, back_ends, absent = [], [], [], []
+    to_enter: list[str] = []
+    for algorithm, target in targets(arch, algorithms).items():
+        for name, kernels in target.traced.items():
+            faults += missing(functions(executable), kernels)
+            back_end = f"{algorithm}/{name}"
+            if not any(case.startswith(f"{back_end}/") for case in listed):
+                absent.append(back_end)
+                continue
+            back_ends.append(back_end)
+            to_enter += kernels
+            for operation in target.traced_operations:
+                found = [case for case in listed if re.fullmatch(f"{back_end}/{operation}", case)]
+                faults += [] if found else [f"{back_end}/{operation} is missing"]
+                cases += found
 
     # The workers inherit the disassembly.
     functions(executable)
     with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         results = list(pool.map(partial(compare, command), cases + CONTROLS))
 
-    faults = []
     for case, (place, _) in zip(cases + CONTROLS, results):
         if case in CONTROLS and "taint::controls::" not in (place or ""):
             faults.append(f"{case} was not caught: {place}")
         elif case not in CONTROLS and place:
             faults.append(f"{case} depends on a secret in {place}")
     visited = {offset for _, offsets in results for offset in offsets}
-    faults += unvisited_kernels(executable, back_ends, visited)
+    for function in named(functions(executable), "|".join(to_enter)):
+        if function.code[0].address not in visited:
+            faults.append(f"no trace enters {function.name}")
     if absent and arch == "aarch64":
         faults.append(f"QEMU does not offer {', '.join(absent)}")
     elif absent:

@@ -8,6 +8,7 @@ pub(crate) const OPERATIONS: &[Operation<()>] = &[
     ("vector", vector),
     ("table", table),
     ("division", division),
+    ("calls", calls),
 ];
 
 /// A comparison that stops at the first difference.
@@ -38,4 +39,12 @@ fn table((): (), secrets: &mut Secrets) {
 #[inline(never)]
 fn division((): (), secrets: &mut Secrets) {
     black_box(u32::from_le_bytes(secrets.array()) / black_box(3));
+}
+
+/// No leak, but a loop with a call in it, as in a kernel whose intrinsics were not inlined.
+#[inline(never)]
+fn calls((): (), secrets: &mut Secrets) {
+    for _ in 0..black_box(2) {
+        black_box(table as fn(_, &mut _))((), black_box(secrets));
+    }
 }

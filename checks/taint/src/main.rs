@@ -1,11 +1,17 @@
 //! Runs each operation on secrets, for valgrind or a tracer to watch. See `SECURITY.md`.
 
+// No algorithm alone uses every helper.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
+
 #[allow(unsafe_code)]
 mod backend;
 mod controls;
 mod secrets;
+#[cfg(feature = "sm2")]
 mod sm2;
+#[cfg(feature = "sm3")]
 mod sm3;
+#[cfg(feature = "sm4")]
 mod sm4;
 
 use secrets::{Pattern, Secrets};
@@ -39,31 +45,31 @@ fn cases_of<B: Copy + 'static>(
 }
 
 fn cases() -> Vec<Case> {
-    use {shangmi_sm2::Backend as Sm2, shangmi_sm3::Backend as Sm3, shangmi_sm4::Backend as Sm4};
-
     let once = || std::iter::once(());
-    cases_of("sm4", Sm4::available(), Sm4::name, sm4::OPERATIONS)
-        .chain(cases_of(
-            "sm3",
-            Sm3::available(),
-            Sm3::name,
-            sm3::OPERATIONS,
-        ))
-        .chain(cases_of(
-            "sm2",
-            Sm2::available(),
-            Sm2::name,
-            sm2::OPERATIONS,
-        ))
-        .chain(cases_of("sm3", once(), |()| "detected", sm3::ON_DETECTED))
-        .chain(cases_of("sm2", once(), |()| "detected", sm2::ON_DETECTED))
-        .chain(cases_of(
-            "control",
-            once(),
-            |()| "leaky",
-            controls::OPERATIONS,
-        ))
-        .collect()
+    let mut cases: Vec<Case> = Vec::new();
+    #[cfg(feature = "sm2")]
+    {
+        use shangmi_sm2::Backend;
+        let backends = Backend::available();
+        cases.extend(cases_of("sm2", backends, Backend::name, sm2::OPERATIONS));
+        cases.extend(cases_of("sm2", once(), |()| "detected", sm2::ON_DETECTED));
+    }
+    #[cfg(feature = "sm3")]
+    {
+        use shangmi_sm3::Backend;
+        let backends = Backend::available();
+        cases.extend(cases_of("sm3", backends, Backend::name, sm3::OPERATIONS));
+        cases.extend(cases_of("sm3", once(), |()| "detected", sm3::ON_DETECTED));
+    }
+    #[cfg(feature = "sm4")]
+    {
+        use shangmi_sm4::Backend;
+        let backends = Backend::available();
+        cases.extend(cases_of("sm4", backends, Backend::name, sm4::OPERATIONS));
+    }
+    let leaks = controls::OPERATIONS;
+    cases.extend(cases_of("control", once(), |()| "leaky", leaks));
+    cases
 }
 
 impl Case {

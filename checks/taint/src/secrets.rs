@@ -2,7 +2,7 @@
 
 use crate::backend::classify;
 use core::{convert::Infallible, hint::black_box};
-use shangmi_sm2::elliptic_curve::rand_core::{TryCryptoRng, TryRng, utils};
+use rand_core::{TryCryptoRng, TryRng, utils};
 
 const POOL_LEN: usize = 1 << 14;
 
