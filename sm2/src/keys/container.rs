@@ -1,19 +1,20 @@
 //! From a file's bytes to the items in it: PEM, base64, hex or binary.
 
 use super::{
-    Buffer, Result, asn1, curve,
-    error::{self, Detail},
+    curve,
+    error::{self, Detail, Error, Result},
     form::{self, Form, Item},
-    public, text,
+    public,
+};
+use crate::formats::{
+    self, asn1,
+    container::{self, Contents},
+    pem::Block,
+    text::is_text,
 };
 use alloc::{vec, vec::Vec};
-use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
 
 const MAX_FILE_LEN: usize = 1 << 20;
-
-const DASHES: &[u8] = b"-----";
-const BEGIN: &[u8] = b"-----BEGIN";
-const END: &[u8] = b"-----END";
 
 /// The items in a file, of which there is at least one.
 pub(super) fn read(data: &[u8]) -> Result<Vec<Item>> {
@@ -25,72 +26,38 @@ pub(super) fn read(data: &[u8]) -> Result<Vec<Item>> {
     if asn1::split_first(data).is_ok_and(|(first, _)| form::recognize(first) != Ok(None)) {
         return binary(data);
     }
-    let ascii = text::to_ascii(data);
-    if text::contains(&ascii, BEGIN) {
-        return pem(&ascii);
-    }
-    if text::contains(&ascii, b"-END ") || text::contains(&ascii, b"-BEGIN ") {
-        return Err(error::NO_BEGIN_LINE);
-    }
-    let digits = text::squeeze(&ascii);
-    if digits.is_empty() {
-        Err(error::EMPTY)
-    } else if let Some((bytes, count)) = decode_hex(&digits) {
-        hex(&bytes, count)
-    } else if !is_text(data) && digits.contains(&b'?') {
-        binary(data)
-    } else {
-        let items = decode_base64(&digits).ok_or(error::UNRECOGNIZED);
-        items.and_then(|bytes| binary(&bytes)).map_err(|cause| {
-            let strays = digits.iter().filter(|digit| !digit.is_ascii_hexdigit());
-            match strays.count() <= digits.len() / 16 {
-                true => error::BAD_HEX,
-                false => cause,
+    match container::open(data)? {
+        Contents::Binary(bytes) => binary(bytes),
+        Contents::Pem(pem) => {
+            let mut items = Vec::new();
+            for block in pem.blocks() {
+                items.extend(pem_block(block?)?);
             }
-        })
-    }
-}
-
-/// The blocks of RFC 7468, wherever their lines break.
-fn pem(mut ascii: &[u8]) -> Result<Vec<Item>> {
-    let mut items = Vec::new();
-    loop {
-        let next = text::split_once(ascii, BEGIN);
-        if text::contains(next.map_or(ascii, |(before, _)| before), END) {
-            return Err(error::NO_BEGIN_LINE);
+            (!items.is_empty())
+                .then_some(items)
+                .ok_or(error::NO_KEY_BLOCK)
         }
-        let Some((_, rest)) = next else { break };
-        let (block, rest) = text::split_once(rest, END).ok_or(error::NO_END_LINE)?;
-        if text::contains(block, BEGIN) {
-            return Err(error::NO_END_LINE);
-        }
-        let (label, body) = text::split_once(block, DASHES).ok_or(error::NO_BEGIN_LINE)?;
-        items.extend(pem_block(label.trim_ascii(), body)?);
-        ascii = rest;
+        Contents::Hex { bytes, digits } => hex(&bytes, digits),
+        Contents::Base64 {
+            bytes,
+            is_nearly_hex,
+        } => binary(&bytes).map_err(|cause| if is_nearly_hex { error::BAD_HEX } else { cause }),
     }
-    if items.is_empty() {
-        return Err(error::NO_KEY_BLOCK);
-    }
-    Ok(items)
 }
 
 /// The label says only whether a block matters: people put any key under any label.
-fn pem_block(label: &[u8], body: &[u8]) -> Result<Vec<Item>> {
-    // If its dashes are damaged, the label runs on into the key.
-    let label = Buffer::new(label.to_ascii_uppercase());
-    let says = |word: &[u8]| text::contains(&label, word);
-    let bytes = || decode_base64(&text::squeeze(body)).ok_or(error::BAD_BASE64);
-    if says(b"EC PARAMETERS") || says(b"SM2 PARAMETERS") {
-        curve::check_parameters(asn1::parse(&bytes()?)?)?;
+fn pem_block(block: Block<'_>) -> Result<Vec<Item>> {
+    if block.says("EC PARAMETERS") || block.says("SM2 PARAMETERS") {
+        curve::check_parameters(asn1::parse(&block.decode()?)?)?;
         Ok(vec![Item::new(Form::Parameters, &[])])
-    } else if !(says(b"KEY") || says(b"CERTIFICATE") || says(b"PKCS")) {
+    } else if !(block.says("KEY") || block.says("CERTIFICATE") || block.says("PKCS")) {
         Ok(Vec::new())
-    } else if says(b"OPENSSH") || says(b"PGP") {
+    } else if block.says("OPENSSH") || block.says("PGP") {
         Err(error::OTHER_KEY.with(Detail::Name("SSH or PGP")))
-    } else if text::contains(body, b"-Info:") {
+    } else if block.is_legacy_encrypted() {
         Ok(vec![Item::new(Form::LegacyEncrypted, &[])])
     } else {
-        binary(&bytes()?).map_err(|cause| match cause {
+        binary(&block.decode()?).map_err(|cause| match cause {
             error::UNRECOGNIZED => error::BAD_DER,
             cause => cause,
         })
@@ -136,11 +103,13 @@ fn binary(bytes: &[u8]) -> Result<Vec<Item>> {
 }
 
 /// The likeliest story behind bytes that are no key.
-fn diagnose(bytes: &[u8]) -> super::Error {
+fn diagnose(bytes: &[u8]) -> Error {
     let first = asn1::split_first(bytes);
     match (bytes.len(), bytes) {
         (0, _) => error::CUT,
-        (_, [0x30, 0x81 | 0x82, ..] | [0x30, _, 0x02 | 0x30, ..]) if first == Err(error::CUT) => {
+        (_, [0x30, 0x81 | 0x82, ..] | [0x30, _, 0x02 | 0x30, ..])
+            if first == Err(formats::Error::Cut) =>
+        {
             error::CUT
         }
         (32.., _) if bytes.is_ascii() && is_text(bytes) => error::ENCODED_TWICE,
@@ -149,34 +118,4 @@ fn diagnose(bytes: &[u8]) -> super::Error {
         (_, [0x30, ..]) if first.is_ok() => error::BAD_DER,
         _ => error::UNRECOGNIZED,
     }
-}
-
-fn is_text(bytes: &[u8]) -> bool {
-    let is_printed = |c: char| !c.is_control() || c.is_whitespace();
-    str::from_utf8(bytes).is_ok_and(|text| text.chars().all(is_printed))
-}
-
-/// The number that `text` spells, and its count of digits.
-fn decode_hex(text: &[u8]) -> Option<(Buffer, usize)> {
-    // `&`, since a key may start with the digit 0.
-    let has_prefix = matches!(text, [zero, x, ..] if (*zero == b'0') & (x | 0x20 == b'x'));
-    let text = &text[2 * usize::from(has_prefix)..];
-    let mut digits = Buffer::new(Vec::with_capacity(1 + text.len()));
-    digits.push(b'0');
-    digits.extend(text.iter().filter(|&&byte| byte != b':'));
-    let count = digits.len() - 1;
-    let mut bytes = Buffer::new(vec![0; count.div_ceil(2)]);
-    base16ct::mixed::decode(&digits[1 - count % 2..], &mut bytes).ok()?;
-    Some((bytes, count))
-}
-
-/// Decodes either alphabet, with or without padding.
-fn decode_base64(mut digits: &[u8]) -> Option<Buffer> {
-    while let Some(rest) = digits.strip_suffix(b"=") {
-        digits = rest;
-    }
-    let mut bytes = Buffer::new(vec![0; digits.len() * 3 / 4]);
-    let is_valid = Base64Unpadded::decode(digits, &mut bytes).is_ok()
-        || Base64UrlUnpadded::decode(digits, &mut bytes).is_ok();
-    is_valid.then_some(bytes)
 }

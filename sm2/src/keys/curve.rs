@@ -1,10 +1,7 @@
 //! The ways in which a key says that it is for SM2.
 
-use super::{
-    Error, Result,
-    asn1::{self, oid},
-    error::{self, Detail},
-};
+use super::error::{self, Detail, Error, Result};
+use crate::formats::{asn1, oid::oid};
 use crate::{
     AffinePoint, Sm2, U256,
     arithmetic::{A_BYTES, B_BYTES},

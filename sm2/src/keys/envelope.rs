@@ -1,13 +1,15 @@
 //! SM2EnvelopedKey (GM/T 0009), in which a CA sends a subscriber's decryption key.
 
 use super::{
-    Buffer, Result,
-    asn1::{self, oid},
     container,
-    error::{self, Detail},
-    form::Form,
-    private::Pair,
+    error::{self, Detail, Result},
+    form::{self, Form},
+    pair::Pair,
     public,
+};
+use crate::formats::{
+    Buffer, asn1,
+    oid::{SM4, SM4_ECB},
 };
 use crate::{
     PublicKey, SecretKey,
@@ -15,10 +17,7 @@ use crate::{
     secret,
 };
 use alloc::vec::Vec;
-use der::{
-    Tag,
-    asn1::{Null, ObjectIdentifier},
-};
+use der::{Tag, asn1::Null};
 use elliptic_curve::{
     rand_core::TryCryptoRng, sec1::ToSec1Point, subtle::ConstantTimeEq, zeroize::Zeroizing,
 };
@@ -26,9 +25,6 @@ use shangmi_sm4::{
     Sm4,
     cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, KeyInit},
 };
-
-const SM4: ObjectIdentifier = oid("1.2.156.10197.1.104");
-const SM4_ECB: ObjectIdentifier = oid("1.2.156.10197.1.104.1");
 
 /// Wraps `key` for `recipient` as a GM/T 0009 enveloped key, in DER.
 ///
@@ -67,12 +63,12 @@ pub fn seal_envelope<R: TryCryptoRng + ?Sized>(
     Sm4::new((&*sm4_key).into()).encrypt_blocks(Array::slice_as_chunks_mut(&mut d).0);
 
     let bit_string = |bytes| asn1::element(Tag::BitString, &[&[0], bytes]);
-    asn1::sequence(&[
-        &asn1::sequence(&[&asn1::encode(SM4_ECB)?, &asn1::encode(Null)?])?,
+    Ok(asn1::sequence(&[
+        &asn1::encode_algorithm(SM4_ECB, &asn1::encode(Null)?)?,
         &wrapped,
         &bit_string(point.as_bytes())?,
         &bit_string(&d)?,
-    ])
+    ])?)
 }
 
 /// Opens a GM/T 0009 enveloped key, given as DER, base64, hex or PEM, with the recipient's key.
@@ -85,7 +81,7 @@ pub fn seal_envelope<R: TryCryptoRng + ?Sized>(
 /// public key in it.
 pub fn open_envelope(envelope: &[u8], recipient: &SecretKey) -> Result<SecretKey> {
     let items = container::read(envelope)?;
-    let item = super::only_private(&items)?.filter(|item| item.form == Form::Envelope);
+    let item = form::only_private(&items)?.filter(|item| item.form == Form::Envelope);
     let der = &item.ok_or(error::NOT_ENVELOPE)?.bytes;
     let [algorithm, wrapped, point, d] = asn1::exactly(asn1::parse(der)?)?;
     let (cipher, _) = asn1::algorithm(algorithm)?;

@@ -1,7 +1,10 @@
 //! What can be wrong with a key file, and what to tell the user.
 
+use crate::formats;
 use core::fmt;
 use der::asn1::ObjectIdentifier;
+
+pub(super) type Result<T> = core::result::Result<T, Error>;
 
 /// Why a key could not be read or written.
 ///
@@ -76,6 +79,24 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+// For `?` in this crate. The support crate is no API, so nobody else has its errors.
+impl From<formats::Error> for Error {
+    fn from(cause: formats::Error) -> Self {
+        match cause {
+            formats::Error::Empty => EMPTY,
+            formats::Error::NotEncoded => UNRECOGNIZED,
+            formats::Error::BadHex => BAD_HEX,
+            formats::Error::BadBase64 => BAD_BASE64,
+            formats::Error::NoBeginLine => NO_BEGIN_LINE,
+            formats::Error::NoEndLine => NO_END_LINE,
+            formats::Error::Cut => CUT,
+            formats::Error::BadDer => BAD_DER,
+            formats::Error::Unsupported(oid) => OTHER_ENCRYPTION.with(Detail::Oid(oid)),
+            formats::Error::Iterations => ITERATIONS,
+        }
+    }
+}
 
 macro_rules! errors {
     ($($name:ident: $kind:ident = $message:expr;)*) => {$(

@@ -1,9 +1,7 @@
 //! Telling DER structures apart by the tags of their fields.
 
-use super::{
-    Buffer, Result, asn1,
-    error::{self, Detail},
-};
+use super::error::{self, Detail, Result};
+use crate::formats::{Buffer, asn1};
 use alloc::vec::Vec;
 use der::{Tag, Tagged};
 
@@ -83,4 +81,13 @@ pub(super) fn recognize(der: &[u8]) -> Result<Option<Form>> {
         [ObjectIdentifier, Tag::ContextSpecific { .. }] => return Err(error::PKCS7),
         _ => return Ok(None),
     }))
+}
+
+/// The file's private key, if it has one. Counting first keeps a file to one run of PBKDF2.
+pub(super) fn only_private(items: &[Item]) -> Result<Option<&Item>> {
+    let mut keys = items.iter().filter(|item| item.form.is_private());
+    match (keys.next(), keys.next()) {
+        (key, None) => Ok(key),
+        _ => Err(error::SEVERAL_PRIVATE),
+    }
 }

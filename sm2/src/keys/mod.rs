@@ -39,34 +39,29 @@
 //! checking the private key take constant time, and every buffer that held it is wiped. Wiping
 //! `data` and `password` is up to the caller.
 
-mod asn1;
 mod container;
 mod curve;
+mod encrypted;
 mod envelope;
 mod error;
 mod form;
-mod pbes2;
+mod pair;
 mod private;
 mod public;
-mod text;
 
 #[cfg(feature = "x509")]
 pub(crate) use self::public::read_spki;
 pub use self::{
+    encrypted::{Cipher, Prf, Protection, write_encrypted_der, write_encrypted_pem},
     envelope::{open_envelope, seal_envelope},
     error::{Error, ErrorKind},
-    pbes2::{Cipher, Prf, Protection, write_encrypted_der, write_encrypted_pem},
 };
 
-use self::form::{Form, Item};
+use self::{
+    error::Result,
+    form::{Form, only_private},
+};
 use crate::{PublicKey, SecretKey};
-use alloc::vec::Vec;
-use elliptic_curve::zeroize::Zeroizing;
-
-type Result<T> = core::result::Result<T, Error>;
-
-/// Bytes that may be secret. Each is given its full capacity at once: growing would leave a copy.
-type Buffer = Zeroizing<Vec<u8>>;
 
 /// Reads a private key in any of [the module's forms](self).
 ///
@@ -124,7 +119,7 @@ pub fn read_public_key(data: &[u8]) -> Result<PublicKey> {
     Ok(key)
 }
 
-fn read_pair(data: &[u8], password: Option<&[u8]>) -> Result<private::Pair> {
+fn read_pair(data: &[u8], password: Option<&[u8]>) -> Result<pair::Pair> {
     let items = container::read(data)?;
     let Some(item) = only_private(&items)? else {
         let has = |form| items.iter().any(|item| item.form == form);
@@ -137,13 +132,4 @@ fn read_pair(data: &[u8], password: Option<&[u8]>) -> Result<private::Pair> {
         });
     };
     private::read(item, password)?.matching(&items)
-}
-
-/// The file's private key, if it has one. Counting first keeps a file to one run of PBKDF2.
-fn only_private(items: &[Item]) -> Result<Option<&Item>> {
-    let mut keys = items.iter().filter(|item| item.form.is_private());
-    match (keys.next(), keys.next()) {
-        (key, None) => Ok(key),
-        _ => Err(error::SEVERAL_PRIVATE),
-    }
 }

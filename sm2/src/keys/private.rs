@@ -1,58 +1,16 @@
 //! Private keys: the bare number, SEC1 and PKCS #8.
 
 use super::{
-    Error, Result, asn1, curve,
-    error::{self, Detail},
+    curve, encrypted,
+    error::{self, Detail, Error, Result},
     form::{Form, Item},
-    pbes2, public,
+    pair::Pair,
+    public,
 };
-use crate::{Backend, FieldBytes, PublicKey, Scalar, SecretKey, secret};
+use crate::formats::asn1;
+use crate::secret;
 use der::asn1::AnyRef;
-use elliptic_curve::{subtle::ConstantTimeEq, zeroize::Zeroizing};
-
-/// A private key in [1, n−2], and the public key computed from it.
-pub(super) struct Pair {
-    pub(super) secret: SecretKey,
-    pub(super) public: PublicKey,
-}
-
-impl Pair {
-    /// From a big-endian number, which may have lost leading zeros or gained a sign byte.
-    pub(super) fn new(number: &[u8]) -> Result<Self> {
-        let (sign, digits) = number.split_at(number.len().saturating_sub(32));
-        // Public: these bytes are zero in every key.
-        if !secret::reveal(sign.iter().fold(0, |all, byte| all | byte).ct_eq(&0)) {
-            return Err(error::OUT_OF_RANGE);
-        }
-        let mut bytes = Zeroizing::new(FieldBytes::default());
-        bytes[32 - digits.len()..].copy_from_slice(digits);
-        // Public: a key that is out of range is refused, never used.
-        let d = secret::parse(&bytes).filter(|d| !secret::reveal((***d + Scalar::ONE).is_zero()));
-        let d = d.ok_or(error::OUT_OF_RANGE)?;
-        let public = PublicKey::from_affine(secret::public_point(Backend::detect(), &d));
-        Ok(Self {
-            secret: SecretKey::from(&*d),
-            public: public.map_err(|_| error::OUT_OF_RANGE)?,
-        })
-    }
-
-    /// Checks a key that is about to be written, so that it can be read again.
-    pub(super) fn of(key: &SecretKey) -> Result<Self> {
-        Self::new(&Zeroizing::new(key.to_bytes()))
-    }
-
-    /// Checks the key against any public key or certificate in its file.
-    pub(super) fn matching(self, items: &[Item]) -> Result<Self> {
-        if let Some(key) = public::only_key(items)? {
-            self.check(&key, error::FOREIGN_CERTIFICATE)?;
-        }
-        Ok(self)
-    }
-
-    pub(super) fn check(&self, public: &PublicKey, otherwise: Error) -> Result<()> {
-        (self.public == *public).then_some(()).ok_or(otherwise)
-    }
-}
+use elliptic_curve::subtle::ConstantTimeEq;
 
 /// Reads an item whose form is private.
 pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {
@@ -61,8 +19,8 @@ pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {
         Form::Sec1 => read_sec1(&item.bytes),
         Form::Pkcs8 => read_pkcs8(&item.bytes),
         Form::EncryptedPkcs8 => {
-            let plaintext = pbes2::decrypt(&item.bytes, password)?;
-            let pair = pbes2::unpad(&plaintext).and_then(read_pkcs8);
+            let plaintext = encrypted::decrypt(&item.bytes, password)?;
+            let pair = encrypted::unpad(&plaintext).and_then(read_pkcs8);
             pair.map_err(|_| diagnose_decrypted(&plaintext))
         }
         Form::LegacyEncrypted => Err(error::LEGACY_ENCRYPTION),

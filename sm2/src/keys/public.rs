@@ -1,9 +1,11 @@
 //! Public keys: bare, in a SubjectPublicKeyInfo, or in a certificate or request.
 
 use super::{
-    Result, asn1, curve, error,
+    curve,
+    error::{self, Result},
     form::{Form, Item},
 };
+use crate::formats::asn1;
 use crate::{AffinePoint, PublicKey};
 use alloc::{collections::BTreeSet, vec::Vec};
 use der::asn1::AnyRef;
@@ -83,5 +85,5 @@ impl<'a> Certificate<'a> {
 /// The fields that the signature of a certificate or request covers.
 fn signed_fields(der: &[u8]) -> Result<Vec<AnyRef<'_>>> {
     let [signed, _algorithm, _signature] = asn1::exactly(asn1::parse(der)?)?;
-    asn1::fields(signed)
+    Ok(asn1::fields(signed)?)
 }

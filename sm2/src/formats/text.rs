@@ -3,14 +3,14 @@
 //! The branches here tell layout from content. All digits of hex and of standard base64 take the
 //! same ones.
 
-use super::Buffer;
+use super::buffer::Buffer;
 use alloc::vec::Vec;
 
 /// Stands for any character that is neither ASCII nor blank.
-const FOREIGN: u8 = b'?';
+pub(super) const FOREIGN: u8 = b'?';
 
 /// `data` as ASCII, whether it came as UTF-16, as UTF-8 or in another superset of ASCII.
-pub(super) fn to_ascii(data: &[u8]) -> Buffer {
+pub fn to_ascii(data: &[u8]) -> Buffer {
     let mut ascii = Buffer::new(Vec::with_capacity(data.len()));
     if let Some(unit) = utf16_order(data) {
         let (pairs, odd_byte) = data.as_chunks();
@@ -59,7 +59,7 @@ fn narrow(code_point: u32) -> Option<u8> {
 }
 
 /// `ascii` without its spaces, and without the escapes and quotes of a string literal.
-pub(super) fn squeeze(ascii: &[u8]) -> Buffer {
+pub fn squeeze(ascii: &[u8]) -> Buffer {
     let mut kept = Buffer::new(Vec::with_capacity(ascii.len()));
     let mut rest = ascii;
     while let Some((&first, tail)) = rest.split_first() {
@@ -87,4 +87,10 @@ pub(super) fn split_once<'a>(ascii: &'a [u8], marker: &[u8]) -> Option<(&'a [u8]
 
 pub(super) fn contains(ascii: &[u8], marker: &[u8]) -> bool {
     split_once(ascii, marker).is_some()
+}
+
+/// Whether `bytes` are UTF-8 with no control character but blanks.
+pub fn is_text(bytes: &[u8]) -> bool {
+    let is_printed = |c: char| !c.is_control() || c.is_whitespace();
+    str::from_utf8(bytes).is_ok_and(|text| text.chars().all(is_printed))
 }

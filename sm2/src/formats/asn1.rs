@@ -2,8 +2,16 @@
 //!
 //! The `pkcs8`, `sec1` and `x509-cert` types each refuse forms that partners do send, such as
 //! explicit parameters, and cannot say what they found instead.
+//!
+//! Every call fails with [`Error::BadDer`] on another shape than it names, and [`split_first`]
+//! also with [`Error::Cut`].
 
-use super::{Error, Result, error};
+#![expect(
+    clippy::missing_errors_doc,
+    reason = "the module's documentation has them"
+)]
+
+use super::error::{Error, Result};
 use alloc::vec::Vec;
 use der::{
     Decode, DecodeValue, Encode, ErrorKind, FixedTag, Reader, Tag, Tagged,
@@ -14,22 +22,22 @@ use der::{
 const MAX_FIELDS: usize = 12;
 
 /// Reads the one element that `bytes` holds.
-pub(super) fn parse(bytes: &[u8]) -> Result<AnyRef<'_>> {
+pub fn parse(bytes: &[u8]) -> Result<AnyRef<'_>> {
     AnyRef::from_der(bytes).map_err(damaged)
 }
 
 /// Splits the first element off `bytes`.
-pub(super) fn split_first(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
+pub fn split_first(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
     let first = der::SliceReader::new(bytes).and_then(|mut reader| reader.tlv_bytes());
     match first {
         Ok(first) => Ok(bytes.split_at(first.len())),
-        Err(cause) if matches!(cause.kind(), ErrorKind::Incomplete { .. }) => Err(error::CUT),
-        Err(_) => Err(error::BAD_DER),
+        Err(cause) if matches!(cause.kind(), ErrorKind::Incomplete { .. }) => Err(Error::Cut),
+        Err(_) => Err(Error::BadDer),
     }
 }
 
 /// The fields of a SEQUENCE.
-pub(super) fn fields(sequence: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>> {
+pub fn fields(sequence: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>> {
     let fields = sequence.sequence(|reader| {
         let mut fields = Vec::new();
         while !reader.is_finished() && fields.len() < MAX_FIELDS {
@@ -41,12 +49,12 @@ pub(super) fn fields(sequence: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>> {
 }
 
 /// The fields of a SEQUENCE that has exactly `N`.
-pub(super) fn exactly<const N: usize>(sequence: AnyRef<'_>) -> Result<[AnyRef<'_>; N]> {
-    fields(sequence)?.try_into().map_err(|_| error::BAD_DER)
+pub fn exactly<const N: usize>(sequence: AnyRef<'_>) -> Result<[AnyRef<'_>; N]> {
+    fields(sequence)?.try_into().map_err(|_| Error::BadDer)
 }
 
 /// Takes the next field if it has the context-specific tag `[number]`.
-pub(super) fn take_tagged<'a>(fields: &mut &[AnyRef<'a>], number: u32) -> Option<AnyRef<'a>> {
+pub fn take_tagged<'a>(fields: &mut &[AnyRef<'a>], number: u32) -> Option<AnyRef<'a>> {
     let (&field, rest) = fields.split_first()?;
     let tag = field.tag();
     (tag.is_context_specific() && tag.number().value() == number).then(|| {
@@ -55,51 +63,55 @@ pub(super) fn take_tagged<'a>(fields: &mut &[AnyRef<'a>], number: u32) -> Option
     })
 }
 
-pub(super) fn decode<'a, T>(field: AnyRef<'a>) -> Result<T>
+/// Reads `field` as a `T`.
+pub fn decode<'a, T>(field: AnyRef<'a>) -> Result<T>
 where
     T: DecodeValue<'a, Error = der::Error> + FixedTag + Decode<'a> + 'a,
 {
     field.decode_as().map_err(damaged)
 }
 
-pub(super) fn octets(field: AnyRef<'_>) -> Result<&[u8]> {
+/// The contents of an OCTET STRING.
+pub fn octets(field: AnyRef<'_>) -> Result<&[u8]> {
     decode(field).map(OctetStringRef::as_bytes)
 }
 
 /// The contents of a BIT STRING of whole bytes.
-pub(super) fn bits(field: AnyRef<'_>) -> Result<&[u8]> {
+pub fn bits(field: AnyRef<'_>) -> Result<&[u8]> {
     let bits: BitStringRef<'_> = decode(field)?;
-    bits.as_bytes().ok_or(error::BAD_DER)
+    bits.as_bytes().ok_or(Error::BadDer)
 }
 
 /// An AlgorithmIdentifier's OID and parameters, which are NULL if they are absent.
-pub(super) fn algorithm(field: AnyRef<'_>) -> Result<(ObjectIdentifier, AnyRef<'_>)> {
+pub fn algorithm(field: AnyRef<'_>) -> Result<(ObjectIdentifier, AnyRef<'_>)> {
     match fields(field)?[..] {
         [oid] => Ok((decode(oid)?, AnyRef::NULL)),
         [oid, parameters] => Ok((decode(oid)?, parameters)),
-        _ => Err(error::BAD_DER),
+        _ => Err(Error::BadDer),
     }
 }
 
-pub(super) const fn oid(dotted: &str) -> ObjectIdentifier {
-    ObjectIdentifier::new_unwrap(dotted)
-}
-
 /// Encodes a field that holds nothing secret.
-pub(super) fn encode(field: impl Encode) -> Result<Vec<u8>> {
+pub fn encode(field: impl Encode) -> Result<Vec<u8>> {
     field.to_der().map_err(damaged)
 }
 
 /// Encodes an element from the pieces of its contents, which hold nothing secret.
-pub(super) fn element(tag: Tag, contents: &[&[u8]]) -> Result<Vec<u8>> {
+pub fn element(tag: Tag, contents: &[&[u8]]) -> Result<Vec<u8>> {
     encode(AnyRef::new(tag, &contents.concat()).map_err(damaged)?)
 }
 
-pub(super) fn sequence(fields: &[&[u8]]) -> Result<Vec<u8>> {
+/// Encodes a SEQUENCE of encoded fields.
+pub fn sequence(fields: &[&[u8]]) -> Result<Vec<u8>> {
     element(Tag::Sequence, fields)
+}
+
+/// Encodes an AlgorithmIdentifier from its encoded parameters.
+pub fn encode_algorithm(oid: ObjectIdentifier, parameters: &[u8]) -> Result<Vec<u8>> {
+    sequence(&[&encode(oid)?, parameters])
 }
 
 /// Drops the `der` crate's account, which can quote a byte of the input.
 fn damaged(_: der::Error) -> Error {
-    error::BAD_DER
+    Error::BadDer
 }
