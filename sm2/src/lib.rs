@@ -36,8 +36,6 @@ mod asn1;
 #[cfg(feature = "arithmetic")]
 #[allow(unsafe_code)]
 mod backend;
-#[cfg(feature = "keys")]
-mod formats;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;

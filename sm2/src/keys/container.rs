@@ -6,13 +6,13 @@ use super::{
     form::{self, Form, Item},
     public,
 };
-use crate::formats::{
-    self, asn1,
+use alloc::{vec, vec::Vec};
+use sm_formats::{
+    asn1,
     container::{self, Contents},
     pem::Block,
     text::is_text,
 };
-use alloc::{vec, vec::Vec};
 
 const MAX_FILE_LEN: usize = 1 << 20;
 
@@ -108,7 +108,7 @@ fn diagnose(bytes: &[u8]) -> Error {
     match (bytes.len(), bytes) {
         (0, _) => error::CUT,
         (_, [0x30, 0x81 | 0x82, ..] | [0x30, _, 0x02 | 0x30, ..])
-            if first == Err(formats::Error::Cut) =>
+            if first == Err(sm_formats::Error::Cut) =>
         {
             error::CUT
         }

@@ -1,7 +1,6 @@
 //! The ways in which a key says that it is for SM2.
 
 use super::error::{self, Detail, Error, Result};
-use crate::formats::{asn1, oid::oid};
 use crate::{
     AffinePoint, Sm2, U256,
     arithmetic::{A_BYTES, B_BYTES},
@@ -12,6 +11,7 @@ use der::{
     asn1::{AnyRef, ObjectIdentifier},
 };
 use elliptic_curve::Curve;
+use sm_formats::{asn1, oid::oid};
 
 const PRIME_FIELD: ObjectIdentifier = oid("1.2.840.10045.1.1");
 

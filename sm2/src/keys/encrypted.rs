@@ -4,16 +4,16 @@ use super::{
     error::{self, Result},
     pair::Pair,
 };
-use crate::formats::{
+use crate::{SecretKey, pkcs8::EncodePrivateKey, secret};
+use alloc::{string::String, vec::Vec};
+use der::{Tag, asn1::ObjectIdentifier};
+use elliptic_curve::{rand_core::TryCryptoRng, subtle::ConstantTimeEq};
+use sm_formats::{
     Buffer, asn1, oid,
     pbes2::{self, BLOCK_LEN, Scheme},
     pbkdf2::{Budget, Pbkdf2},
     pem,
 };
-use crate::{SecretKey, pkcs8::EncodePrivateKey, secret};
-use alloc::{string::String, vec::Vec};
-use der::{Tag, asn1::ObjectIdentifier};
-use elliptic_curve::{rand_core::TryCryptoRng, subtle::ConstantTimeEq};
 
 /// The cipher that protects a key file.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]

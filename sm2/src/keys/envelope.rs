@@ -7,10 +7,6 @@ use super::{
     pair::Pair,
     public,
 };
-use crate::formats::{
-    Buffer, asn1,
-    oid::{SM4, SM4_ECB},
-};
 use crate::{
     PublicKey, SecretKey,
     pke::{self, DecryptingKey, EncryptingKey, Format},
@@ -24,6 +20,10 @@ use elliptic_curve::{
 use shangmi_sm4::{
     Sm4,
     cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, KeyInit},
+};
+use sm_formats::{
+    Buffer, asn1,
+    oid::{SM4, SM4_ECB},
 };
 
 /// Wraps `key` for `recipient` as a GM/T 0009 enveloped key, in DER.

@@ -1,6 +1,5 @@
 //! What can be wrong with a key file, and what to tell the user.
 
-use crate::formats;
 use core::fmt;
 use der::asn1::ObjectIdentifier;
 
@@ -81,19 +80,19 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 // For `?` in this crate. The support crate is no API, so nobody else has its errors.
-impl From<formats::Error> for Error {
-    fn from(cause: formats::Error) -> Self {
+impl From<sm_formats::Error> for Error {
+    fn from(cause: sm_formats::Error) -> Self {
         match cause {
-            formats::Error::Empty => EMPTY,
-            formats::Error::NotEncoded => UNRECOGNIZED,
-            formats::Error::BadHex => BAD_HEX,
-            formats::Error::BadBase64 => BAD_BASE64,
-            formats::Error::NoBeginLine => NO_BEGIN_LINE,
-            formats::Error::NoEndLine => NO_END_LINE,
-            formats::Error::Cut => CUT,
-            formats::Error::BadDer => BAD_DER,
-            formats::Error::Unsupported(oid) => OTHER_ENCRYPTION.with(Detail::Oid(oid)),
-            formats::Error::Iterations => ITERATIONS,
+            sm_formats::Error::Empty => EMPTY,
+            sm_formats::Error::NotEncoded => UNRECOGNIZED,
+            sm_formats::Error::BadHex => BAD_HEX,
+            sm_formats::Error::BadBase64 => BAD_BASE64,
+            sm_formats::Error::NoBeginLine => NO_BEGIN_LINE,
+            sm_formats::Error::NoEndLine => NO_END_LINE,
+            sm_formats::Error::Cut => CUT,
+            sm_formats::Error::BadDer => BAD_DER,
+            sm_formats::Error::Unsupported(oid) => OTHER_ENCRYPTION.with(Detail::Oid(oid)),
+            sm_formats::Error::Iterations => ITERATIONS,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Telling DER structures apart by the tags of their fields.
 
 use super::error::{self, Detail, Result};
-use crate::formats::{Buffer, asn1};
 use alloc::vec::Vec;
 use der::{Tag, Tagged};
+use sm_formats::{Buffer, asn1};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Form {

@@ -7,10 +7,10 @@ use super::{
     pair::Pair,
     public,
 };
-use crate::formats::asn1;
 use crate::secret;
 use der::asn1::AnyRef;
 use elliptic_curve::subtle::ConstantTimeEq;
+use sm_formats::asn1;
 
 /// Reads an item whose form is private.
 pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {

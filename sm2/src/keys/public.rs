@@ -5,10 +5,10 @@ use super::{
     error::{self, Result},
     form::{Form, Item},
 };
-use crate::formats::asn1;
 use crate::{AffinePoint, PublicKey};
 use alloc::{collections::BTreeSet, vec::Vec};
 use der::asn1::AnyRef;
+use sm_formats::asn1;
 
 /// The one public key that a file is about, if it has any.
 ///

@@ -1,7 +1,7 @@
 //! The one kind of heap memory that holds a file's contents.
 
 use alloc::vec::Vec;
-use elliptic_curve::zeroize::Zeroizing;
+use zeroize::Zeroizing;
 
 /// Bytes that may be secret. Each is given its full capacity at once: growing would leave a copy.
 pub type Buffer = Zeroizing<Vec<u8>>;

@@ -1,12 +1,15 @@
-//! Text, containers, OIDs and password-based encryption, on plain bytes.
+#![doc = include_str!("../README.md")]
+#![no_std]
 
-#![allow(unreachable_pub, unused_imports)]
+extern crate alloc;
 
 pub mod asn1;
 pub mod container;
 pub mod digits;
 pub mod oid;
+#[cfg(feature = "password")]
 pub mod pbes2;
+#[cfg(feature = "password")]
 pub mod pbkdf2;
 pub mod pem;
 pub mod text;

@@ -13,11 +13,11 @@ use super::{
 use aes::{Aes128, Aes192, Aes256};
 use alloc::vec::Vec;
 use der::{Tag, asn1::AnyRef};
-use elliptic_curve::zeroize::Zeroizing;
 use shangmi_sm4::{
     Sm4CbcDec, Sm4CbcEnc,
     cipher::{Array, BlockModeDecrypt, BlockModeEncrypt, KeyIvInit, consts::U16},
 };
+use zeroize::Zeroizing;
 
 /// The length of every cipher's block.
 pub const BLOCK_LEN: usize = 16;
