@@ -3,7 +3,10 @@
 use crate::Suite;
 use shangmi_sm2::{
     Backend, DEFAULT_ID, SecretKey,
-    dsa::{PreparedVerifyingKey, SigningKey, signature::Verifier},
+    dsa::{
+        PreparedVerifyingKey, SigningKey,
+        signature::{Signer, Verifier},
+    },
     ecdh,
     elliptic_curve::Generate,
     exchange::{Party, Peer, Responder},
@@ -15,19 +18,27 @@ use testkit::SeededRng;
 const MESSAGE: [u8; 32] = [5; 32];
 
 pub(crate) fn benchmarks(suite: &mut Suite<'_>, backend: Backend) {
+    internal::with_backend(backend, || {
+        let secret = SecretKey::generate_from_rng(&mut SeededRng(1));
+        keys(suite, &secret);
+        signatures(suite, &secret);
+        encryption(suite, secret);
+    });
+}
+
+fn keys(suite: &mut Suite<'_>, secret: &SecretKey) {
     let mut rng = SeededRng(2);
-    let [secret, other, ephemeral] = [(); 3].map(|()| SecretKey::generate_from_rng(&mut rng));
+    let [other, ephemeral] = [(); 2].map(|()| SecretKey::generate_from_rng(&mut rng));
     let (scalar, other) = (secret.to_nonzero_scalar(), other.public_key());
 
     suite.once("sm2-keygen", || {
-        let scalar = SecretKey::generate_from_rng(&mut rng).to_nonzero_scalar();
-        internal::to_affine(backend, &internal::mul_base(backend, &scalar))
+        SecretKey::generate_from_rng(&mut rng).public_key()
     });
     suite.once("sm2-ecdh", || {
-        ecdh::diffie_hellman_with(backend, &scalar, other.as_affine())
+        ecdh::diffie_hellman(scalar, other.as_affine())
     });
 
-    let party = Party::new_with(backend, DEFAULT_ID.as_bytes(), &secret).unwrap();
+    let party = Party::new(DEFAULT_ID.as_bytes(), secret).unwrap();
     let (peer, r_a) = (
         Peer::new(DEFAULT_ID, &other).unwrap(),
         ephemeral.public_key(),
@@ -38,30 +49,25 @@ pub(crate) fn benchmarks(suite: &mut Suite<'_>, backend: Backend) {
         responder.finish_unconfirmed(&mut key).unwrap();
         (key, r_b)
     });
-
-    signatures(suite, backend, &secret);
-    encryption(suite, backend, secret);
 }
 
-fn signatures(suite: &mut Suite<'_>, backend: Backend, secret: &SecretKey) {
+fn signatures(suite: &mut Suite<'_>, secret: &SecretKey) {
     let key = SigningKey::new(DEFAULT_ID, secret).unwrap();
-    let sign = || key.sign_with(backend, &MESSAGE).unwrap();
+    let sign = || key.try_sign(&MESSAGE).unwrap();
     suite.once("sm2-sign", sign);
 
     let (public, signature) = (key.verifying_key(), sign());
     suite.once("sm2-verify", || {
-        public.verify_with(backend, &MESSAGE, &signature).unwrap()
+        public.verify(&MESSAGE, &signature).unwrap()
     });
-    suite.once("sm2-prepare-key", || {
-        PreparedVerifyingKey::new_with(backend, public)
-    });
-    let prepared = PreparedVerifyingKey::new_with(backend, public);
+    suite.once("sm2-prepare-key", || PreparedVerifyingKey::new(public));
+    let prepared = PreparedVerifyingKey::new(public);
     suite.once("sm2-verify-prepared", || {
         prepared.verify(&MESSAGE, &signature).unwrap()
     });
 }
 
-fn encryption(suite: &mut Suite<'_>, backend: Backend, secret: SecretKey) {
+fn encryption(suite: &mut Suite<'_>, secret: SecretKey) {
     const FORMAT: Format = Format::Plain(Mode::C1C3C2, C1Form::Uncompressed);
     let (key, mut rng) = (DecryptingKey::new(secret), SeededRng(3));
     let public = key.encrypting_key();
@@ -70,12 +76,11 @@ fn encryption(suite: &mut Suite<'_>, backend: Backend, secret: SecretKey) {
         let mut out = ciphertext.clone();
         suite.sized("sm2-encrypt", &[size], |message| {
             public
-                .encrypt_into_with(backend, &mut rng, FORMAT, message, &mut out)
+                .encrypt_into(&mut rng, FORMAT, message, &mut out)
                 .unwrap();
         });
         suite.sized("sm2-decrypt", &[size], |out| {
-            key.decrypt_into_with(backend, FORMAT, &ciphertext, out)
-                .unwrap();
+            key.decrypt_into(FORMAT, &ciphertext, out).unwrap();
         });
     }
 }

@@ -6,6 +6,7 @@ use rustcrypto_sm2 as oracle;
 use shangmi_fuzz::{Chunking, Input};
 use shangmi_sm2::{
     Backend,
+    internal::with_backend,
     pkcs8::der::{Decode, Encode},
     pke::{
         C1Form::{Bare, Compressed, Uncompressed},
@@ -108,7 +109,8 @@ fn decrypt(key: &DecryptingKey, chunking: Chunking, ciphertext: &[u8]) -> Option
     for (i, format) in FORMATS.into_iter().enumerate() {
         let backend = backends[(i + ciphertext.len()) % backends.len()];
         let mut out = vec![0; ciphertext.len()];
-        let Ok(message) = key.decrypt_into_with(backend, format, ciphertext, &mut out) else {
+        let Ok(message) = with_backend(backend, || key.decrypt_into(format, ciphertext, &mut out))
+        else {
             assert!(out.iter().all(|&byte| byte == 0), "plaintext is left");
             continue;
         };

@@ -11,6 +11,7 @@ use shangmi_sm2::{
         signature::{Signer, Verifier, hazmat::PrehashVerifier},
     },
     elliptic_curve::{Group, PrimeField, ops::Reduce, point::AffineCoordinates},
+    internal::with_backend,
     pkcs8::der::Decode,
 };
 
@@ -81,13 +82,14 @@ fn verify(input: &mut Input) {
     let can_fit = r + s != oracle::Scalar::ZERO && !bool::from(sum.is_identity());
 
     for backend in Backend::available() {
-        let prepared = prepare.then(|| PreparedVerifyingKey::new_with(backend, &key));
+        let prepared = prepare.then(|| with_backend(backend, || PreparedVerifyingKey::new(&key)));
         for digest in [digest.into(), fitting.to_repr()] {
             let expected = can_fit && oracle::Scalar::reduce(&digest) == fitting;
-            let verdict = key.verify_prehash_with(backend, &digest, &signature);
+            let verdict = with_backend(backend, || key.verify_prehash(&digest, &signature));
             assert_eq!(verdict.is_ok(), expected, "{backend:?}");
             if let Some(prepared) = &prepared {
-                let verdict = prepared.verify_prehash(&digest, &signature);
+                let verdict =
+                    with_backend(backend, || prepared.verify_prehash(&digest, &signature));
                 assert_eq!(verdict.is_ok(), expected, "prepared on {backend:?}");
             }
         }
@@ -104,7 +106,7 @@ fn sign(input: &mut Input) {
     let expected: oracle::dsa::Signature = theirs.sign(message);
     let key = SigningKey::new(&id, &secret).unwrap();
     for backend in Backend::available() {
-        let signature = key.sign_with(backend, message).unwrap();
+        let signature = with_backend(backend, || key.try_sign(message)).unwrap();
         assert_eq!(signature.to_bytes(), expected.to_bytes(), "{backend:?}");
     }
 

@@ -38,16 +38,6 @@ pub fn diffie_hellman(
     secret_key: impl Borrow<NonZeroScalar>,
     public_key: impl Borrow<AffinePoint>,
 ) -> SharedSecret {
-    diffie_hellman_with(Backend::detect(), secret_key.borrow(), public_key.borrow())
-}
-
-/// [`diffie_hellman`] on a chosen back end. For tests; outside the API.
-#[doc(hidden)]
-pub fn diffie_hellman_with(
-    backend: Backend,
-    secret_key: &NonZeroScalar,
-    public_key: &AffinePoint,
-) -> SharedSecret {
-    let product = Zeroizing::new(backend.mul(&(*public_key).into(), secret_key));
-    Zeroizing::new(backend.to_affine(&product)).x().into()
+    let product = Backend::detect().mul_affine(public_key.borrow(), secret_key.borrow());
+    Zeroizing::new(product).x().into()
 }

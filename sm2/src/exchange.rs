@@ -82,7 +82,6 @@ impl core::error::Error for Error {}
 pub struct Party {
     d: Zeroizing<NonZeroScalar>,
     z: [u8; 32],
-    backend: Backend,
 }
 
 impl Party {
@@ -92,15 +91,9 @@ impl Party {
     ///
     /// If the ID is longer than 8,191 bytes, or the key is 0.
     pub fn new(id: impl AsRef<[u8]>, secret_key: &SecretKey) -> Result<Self, Error> {
-        Self::new_with(Backend::detect(), id.as_ref(), secret_key)
-    }
-
-    /// A party whose exchanges all run on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn new_with(backend: Backend, id: &[u8], secret_key: &SecretKey) -> Result<Self, Error> {
         let d = secret::scalar_of(secret_key).ok_or(Error::InvalidKey)?;
-        let z = za(id, &secret::public_point(backend, &d)).ok_or(Error::IdTooLong)?;
-        Ok(Self { d, z, backend })
+        let z = za(id.as_ref(), &secret::public_point(&d)).ok_or(Error::IdTooLong)?;
+        Ok(Self { d, z })
     }
 }
 
@@ -240,7 +233,6 @@ struct Side {
     ephemeral: PublicKey,
     z: [u8; 32],
     peer: Peer,
-    backend: Backend,
 }
 
 impl Side {
@@ -250,20 +242,22 @@ impl Side {
         peer: &Peer,
     ) -> Result<Self, Error> {
         let r = secret::draw_ephemeral(rng).ok_or(Error::Rng)?;
-        let point = secret::public_point(party.backend, &r);
+        let point = secret::public_point(&r);
         Ok(Self {
             t: Zeroizing::new(**party.d + x_bar(&point) * **r),
             ephemeral: PublicKey::from_affine(point).map_err(|_| Error::Rng)?,
             z: party.z,
             peer: peer.clone(),
-            backend: party.backend,
         })
     }
 
     /// Computes the shared point `[t](P + [x̄]R)` from the peer's P and R. The cofactor is 1.
     fn agree(&self, role: Role, theirs: &PublicKey) -> Result<Agreement, Error> {
-        let (backend, ours, theirs) =
-            (self.backend, *self.ephemeral.as_affine(), point_of(theirs)?);
+        let (backend, ours, theirs) = (
+            Backend::detect(),
+            *self.ephemeral.as_affine(),
+            point_of(theirs)?,
+        );
         let scaled = backend.mul_vartime(&theirs.into(), &x_bar(&theirs));
         let base = backend.add(&self.peer.point.into(), &scaled);
         let shared = Zeroizing::new(backend.mul(&base, &self.t));

@@ -74,7 +74,7 @@ pub(crate) fn one() -> NonZeroScalar {
 }
 
 /// `[k]G`, for a point that the protocol publishes.
-pub(crate) fn public_point(backend: Backend, k: &NonZeroScalar) -> AffinePoint {
+pub(crate) fn public_point(k: &NonZeroScalar) -> AffinePoint {
     // Public: this is a public key, C1, R_A or R_B.
-    backend::declassify(backend.to_affine(&backend.mul_base(k)))
+    backend::declassify(Backend::detect().mul_base_affine(k))
 }

@@ -4,24 +4,34 @@ use crate::{Operation, backend::declassify, secrets::Secrets};
 use core::hint::black_box;
 use shangmi_sm2::{
     AffinePoint, Backend, DEFAULT_ID, NonZeroScalar, ProjectivePoint, PublicKey, Scalar, SecretKey,
-    dsa::{SigningKey, signature::RandomizedSigner},
+    dsa::{
+        SigningKey,
+        signature::{RandomizedSigner, Signer},
+    },
     ecdh,
     elliptic_curve::{Group, ops::Reduce, subtle::ConstantTimeEq},
     exchange::{Initiator, Party, Peer, Responder},
     generate_secret_key,
+    internal::with_backend,
     pke::{C1Form, DecryptingKey, Format, Mode, hazmat::Decryptor, stream::Encryptor},
 };
 use shangmi_sm3::Sm3;
 
 pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
-    ("sign", sign),
-    ("ecdh", ecdh),
-    ("encrypt", encrypt),
-    ("initiate", initiate),
-    ("exchange", exchange),
+    ("sign", |on, secrets| with_backend(on, || sign(secrets))),
+    ("ecdh", |on, secrets| with_backend(on, || ecdh(secrets))),
+    ("encrypt", |on, secrets| {
+        with_backend(on, || encrypt(secrets))
+    }),
+    ("initiate", |on, secrets| {
+        with_backend(on, || initiate(secrets))
+    }),
+    ("exchange", |on, secrets| {
+        with_backend(on, || exchange(secrets))
+    }),
 ];
 
-/// These have no way to choose a back end.
+/// These reach the back ends by the same calls as those above, so one back end is enough.
 pub(crate) const ON_DETECTED: &[Operation<()>] = &[
     ("sign-randomized", sign_randomized),
     ("encrypt-asn1", encrypt_asn1),
@@ -40,9 +50,9 @@ fn decrypting_key(secrets: &mut Secrets) -> DecryptingKey {
     DecryptingKey::from_bytes(&secrets.array().into()).unwrap()
 }
 
-fn sign(backend: Backend, secrets: &mut Secrets) {
-    let key = SigningKey::new_with(backend, ID, &secret_key(secrets)).unwrap();
-    black_box(key.sign_with(backend, &secrets.array::<50>()).unwrap());
+fn sign(secrets: &mut Secrets) {
+    let key = SigningKey::with_id_bytes(ID, &secret_key(secrets)).unwrap();
+    black_box(key.try_sign(&secrets.array::<50>()).unwrap());
 }
 
 fn sign_randomized((): (), secrets: &mut Secrets) {
@@ -51,37 +61,37 @@ fn sign_randomized((): (), secrets: &mut Secrets) {
     black_box((signature, key.to_bytes(), key.ct_eq(black_box(&key))));
 }
 
-fn ecdh(backend: Backend, secrets: &mut Secrets) {
+fn ecdh(secrets: &mut Secrets) {
     let key = decrypting_key(secrets);
     let (d, point) = (key.as_nonzero_scalar(), key.encrypting_key().as_affine());
-    black_box(ecdh::diffie_hellman_with(backend, d, point));
+    black_box(ecdh::diffie_hellman(d, point));
 }
 
 /// Encrypts, decrypts, and decrypts again with the last byte changed.
-fn round_trip(backend: Backend, secrets: &mut Secrets, format: Format) {
+fn round_trip(secrets: &mut Secrets, format: Format) {
     let (key, mut message, mut buffer) = (decrypting_key(secrets), [0; 9000], [0; 9200]);
     for len in secrets.lengths(&[40], &[1, 9000]) {
         let message = secrets.fill(&mut message[..len]);
         let recipient = key.encrypting_key();
-        let written = recipient.encrypt_into_with(backend, secrets, format, message, &mut buffer);
+        let written = recipient.encrypt_into(secrets, format, message, &mut buffer);
         let len = written.unwrap().len();
         // C2 and C3 are sent in the clear.
         let ciphertext = declassify(&mut buffer[..len]);
         for is_genuine in [true, false] {
-            let opened = key.decrypt_into_with(backend, format, ciphertext, message);
+            let opened = key.decrypt_into(format, ciphertext, message);
             assert_eq!(black_box(opened).is_ok(), is_genuine);
             ciphertext[len - 1] ^= 1;
         }
     }
 }
 
-fn encrypt(backend: Backend, secrets: &mut Secrets) {
+fn encrypt(secrets: &mut Secrets) {
     let format = Format::Plain(Mode::C1C3C2, C1Form::Uncompressed);
-    round_trip(backend, secrets, format);
+    round_trip(secrets, format);
 }
 
 fn encrypt_asn1((): (), secrets: &mut Secrets) {
-    round_trip(Backend::detect(), secrets, Format::Asn1);
+    round_trip(secrets, Format::Asn1);
 }
 
 fn encrypt_digest((): (), secrets: &mut Secrets) {
@@ -107,9 +117,9 @@ fn encrypt_stream((): (), secrets: &mut Secrets) {
 }
 
 /// One side of an exchange. The other side's points are fixed, so this one can be traced.
-fn initiate(backend: Backend, secrets: &mut Secrets) {
+fn initiate(secrets: &mut Secrets) {
     let theirs = PublicKey::from_affine(AffinePoint::GENERATOR).unwrap();
-    let party = Party::new_with(backend, ID, &secret_key(secrets)).unwrap();
+    let party = Party::new(ID, &secret_key(secrets)).unwrap();
     let peer = Peer::new(ID, &theirs).unwrap();
     let (initiator, _) = Initiator::start(secrets, &party, &peer).unwrap();
     let mut key = [0; 16];
@@ -117,10 +127,10 @@ fn initiate(backend: Backend, secrets: &mut Secrets) {
     black_box(key);
 }
 
-fn exchange(backend: Backend, secrets: &mut Secrets) {
+fn exchange(secrets: &mut Secrets) {
     let [(a, a_public), (b, b_public)] = [(); 2].map(|()| {
         let key = secret_key(secrets);
-        let party = Party::new_with(backend, ID, &key).unwrap();
+        let party = Party::new(ID, &key).unwrap();
         let point = *DecryptingKey::new(key).encrypting_key().as_affine();
         let public = Peer::new(ID, &PublicKey::from_affine(point).unwrap());
         (party, public.unwrap())

@@ -2,6 +2,7 @@
 
 use super::{AffinePoint, ProjectivePoint, Scalar, mul, wnaf};
 use crate::backend::{Backend, FieldOps, dispatch};
+use elliptic_curve::zeroize::Zeroizing;
 
 impl Backend {
     /// k·G.
@@ -27,6 +28,21 @@ impl Backend {
 
     pub(crate) fn to_affine(self, point: &ProjectivePoint) -> AffinePoint {
         dispatch!(self, |f| point.normalize(f, &f.invert(&point.0.z)))
+    }
+
+    /// k·G, made affine. The Jacobian form tells more about k, and is wiped.
+    pub(crate) fn mul_base_affine(self, k: &Scalar) -> AffinePoint {
+        self.to_affine(&Zeroizing::new(self.mul_base(k)))
+    }
+
+    /// k·P, made affine likewise.
+    pub(crate) fn mul_affine(self, point: &AffinePoint, k: &Scalar) -> AffinePoint {
+        self.to_affine(&Zeroizing::new(self.mul(&point.into(), k)))
+    }
+
+    /// Whether the affine x is `residue` modulo n, which is false for the identity.
+    pub(crate) fn has_x_mod_n_vartime(self, point: &ProjectivePoint, residue: &Scalar) -> bool {
+        dispatch!(self, |f| point.has_residue_vartime(f, residue))
     }
 
     /// k·G, for a public k.

@@ -70,11 +70,6 @@ impl ProjectivePoint {
         AffinePoint { coordinates }
     }
 
-    /// Whether the affine x is `residue` modulo n, which is false for the identity.
-    pub(crate) fn has_x_mod_n_vartime(&self, residue: &Scalar) -> bool {
-        dispatch!(Backend::detect(), |f| self.has_residue_vartime(f, residue))
-    }
-
     /// Compares x with `residue`·z² and so needs no inversion. As n < p < 2n, the affine x may also
     /// be `residue` + n.
     pub(crate) fn has_residue_vartime(&self, f: impl FieldOps, residue: &Scalar) -> bool {

@@ -28,22 +28,14 @@ use signature::{DigestVerifier, MultipartVerifier, Result, Verifier, hazmat::Pre
 pub struct PreparedVerifyingKey {
     key: VerifyingKey,
     table: PreparedPoint,
-    backend: Backend,
 }
 
 impl PreparedVerifyingKey {
     /// Builds the table for `key`.
     pub fn new(key: &VerifyingKey) -> Self {
-        Self::new_with(Backend::detect(), key)
-    }
-
-    /// Builds the table, and later verifies, on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn new_with(backend: Backend, key: &VerifyingKey) -> Self {
         Self {
             key: key.clone(),
-            table: PreparedPoint::new(backend, key.as_affine()),
-            backend,
+            table: PreparedPoint::new(Backend::detect(), key.as_affine()),
         }
     }
 
@@ -79,9 +71,9 @@ impl DigestVerifier<Sm3, Signature> for PreparedVerifyingKey {
 /// Takes exactly 32 bytes as the digest e, as [`VerifyingKey`] does.
 impl PrehashVerifier<Signature> for PreparedVerifyingKey {
     fn verify_prehash(&self, prehash: &[u8], signature: &Signature) -> Result<()> {
-        check_vartime(prehash, signature, |t, s| {
-            self.backend
-                .mul_prepared_add_base_vartime(&self.table, t, s)
+        let backend = Backend::detect();
+        check_vartime(backend, prehash, signature, |t, s| {
+            backend.mul_prepared_add_base_vartime(&self.table, t, s)
         })
     }
 }

@@ -53,7 +53,10 @@ impl SigningKey {
     ///
     /// As for [`new`](Self::new).
     pub fn with_id_bytes(id: &[u8], secret_key: &SecretKey) -> Result<Self> {
-        Self::new_with(Backend::detect(), id, secret_key)
+        Self::build(
+            id,
+            secret::scalar_of(secret_key).ok_or_else(key_out_of_range)?,
+        )
     }
 
     /// Like [`new`](Self::new), from a big-endian private key.
@@ -63,7 +66,7 @@ impl SigningKey {
     /// As for [`new`](Self::new).
     pub fn from_bytes(distid: &str, bytes: &FieldBytes) -> Result<Self> {
         let d = secret::parse(bytes).ok_or_else(key_out_of_range)?;
-        Self::build(Backend::detect(), distid.as_bytes(), d)
+        Self::build(distid.as_bytes(), d)
     }
 
     /// Like [`from_bytes`](Self::from_bytes), from a slice.
@@ -83,17 +86,10 @@ impl SigningKey {
     ///
     /// As for [`new`](Self::new).
     pub fn from_nonzero_scalar(distid: &str, secret_scalar: NonZeroScalar) -> Result<Self> {
-        Self::build(Backend::detect(), distid.as_bytes(), secret_scalar.into())
+        Self::build(distid.as_bytes(), secret_scalar.into())
     }
 
-    /// [`with_id_bytes`](Self::with_id_bytes) on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn new_with(backend: Backend, id: &[u8], secret_key: &SecretKey) -> Result<Self> {
-        let d = secret::scalar_of(secret_key).ok_or_else(key_out_of_range)?;
-        Self::build(backend, id, d)
-    }
-
-    fn build(backend: Backend, id: &[u8], d: Zeroizing<NonZeroScalar>) -> Result<Self> {
+    fn build(id: &[u8], d: Zeroizing<NonZeroScalar>) -> Result<Self> {
         let inverse = Field::invert(&(Scalar::ONE + **d));
         // Public: d = n−1 is refused.
         if reveal(inverse.is_none()) {
@@ -101,7 +97,7 @@ impl SigningKey {
         }
         Ok(Self {
             inverse: inverse.unwrap_or(Scalar::ZERO).into(),
-            verifying_key: VerifyingKey::from_point(id, secret::public_point(backend, &d))?,
+            verifying_key: VerifyingKey::from_point(id, secret::public_point(&d))?,
             nonce_key: NonceKey::new(&Zeroizing::new(d.to_repr()).0),
             d,
         })
@@ -139,28 +135,22 @@ impl SigningKey {
         self.verifying_key.za()
     }
 
-    /// [`Signer::try_sign`] on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn sign_with(&self, backend: Backend, msg: &[u8]) -> Result<Signature> {
-        self.sign_digest_on(backend, &self.verifying_key.hash_parts(&[msg]), &[])
-    }
-
     /// A3 to A7 for the digest e, with `extra` mixed into the nonce.
-    fn sign_digest_on(&self, backend: Backend, digest: &[u8], extra: &[u8]) -> Result<Signature> {
+    fn sign_with_extra(&self, digest: &[u8], extra: &[u8]) -> Result<Signature> {
         let e = digest_to_scalar(digest)?;
         let x = Zeroizing::new(self.to_bytes());
         let mut nonces = Nonces::new(&self.nonce_key, &x.0, &e.to_repr().0, extra);
         (0..MAX_DRAWS)
             .find_map(|_| {
                 let k = secret::parse(nonces.next_candidate().into())?;
-                self.try_nonce(backend, &e, &k)
+                self.try_nonce(&e, &k)
             })
             .ok_or_else(Error::new)
     }
 
     /// A4 to A7, or `None` where the standard goes back for another k.
-    fn try_nonce(&self, backend: Backend, e: &Scalar, k: &Scalar) -> Option<Signature> {
-        let x1 = backend.to_affine(&backend.mul_base(k)).x();
+    fn try_nonce(&self, e: &Scalar, k: &Scalar) -> Option<Signature> {
+        let x1 = Backend::detect().mul_base_affine(k).x();
         let r = *e + Scalar::reduce(&x1);
         // s = (1 + d)⁻¹(k − rd) = (1 + d)⁻¹(k + r) − r.
         let k_plus_r = Zeroizing::new(*k + r);
@@ -201,7 +191,7 @@ impl DigestSigner<Sm3, Signature> for SigningKey {
 /// Signs exactly 32 bytes as the digest e. Nothing is hashed, so the ID plays no part.
 impl PrehashSigner<Signature> for SigningKey {
     fn sign_prehash(&self, prehash: &[u8]) -> Result<Signature> {
-        self.sign_digest_on(Backend::detect(), prehash, &[])
+        self.sign_with_extra(prehash, &[])
     }
 }
 
@@ -244,7 +234,7 @@ impl RandomizedPrehashSigner<Signature> for SigningKey {
         let mut extra = Zeroizing::new([0; 32]);
         rng.try_fill_bytes(&mut *extra)
             .map_err(|_| malformed("the random number generator failed"))?;
-        self.sign_digest_on(Backend::detect(), prehash, &*extra)
+        self.sign_with_extra(prehash, &*extra)
     }
 }
 
@@ -287,6 +277,7 @@ impl fmt::Debug for SigningKey {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::internal::with_backend;
 
     #[test]
     fn fixed_nonces_give_the_published_signatures() {
@@ -302,7 +293,8 @@ mod tests {
             };
             let expected = Some(expected.unwrap());
             for backend in Backend::available() {
-                assert_eq!(key.try_nonce(backend, &e, &k), expected, "{}", case.id());
+                let signature = with_backend(backend, || key.try_nonce(&e, &k));
+                assert_eq!(signature, expected, "{}", case.id());
             }
         }
     }
@@ -311,8 +303,8 @@ mod tests {
     fn a_nonce_that_zeroes_r_or_s_or_their_sum_is_rejected() {
         let (backend, d, k) = (Backend::detect(), Scalar::from(2u64), Scalar::from(6u64));
         let key = SigningKey::from_bytes("", &d.to_repr()).unwrap();
-        let x1 = Scalar::reduce(&backend.to_affine(&backend.mul_base(&k)).x());
-        let sign_with_r = |r: Scalar| key.try_nonce(backend, &(r - x1), &k);
+        let x1 = Scalar::reduce(&backend.mul_base_affine(&k).x());
+        let sign_with_r = |r: Scalar| key.try_nonce(&(r - x1), &k);
         assert!(sign_with_r(Scalar::ONE).is_some());
         // r = 0, r + k = n, and k = rd.
         for r in [Scalar::ZERO, -k, Scalar::from(3u64)] {

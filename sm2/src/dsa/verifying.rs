@@ -122,25 +122,6 @@ impl VerifyingKey {
         self.za
     }
 
-    /// [`Verifier::verify`] on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn verify_with(&self, backend: Backend, msg: &[u8], signature: &Signature) -> Result<()> {
-        self.verify_prehash_with(backend, &self.hash_parts(&[msg]), signature)
-    }
-
-    /// [`PrehashVerifier::verify_prehash`] on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn verify_prehash_with(
-        &self,
-        backend: Backend,
-        prehash: &[u8],
-        signature: &Signature,
-    ) -> Result<()> {
-        check_vartime(prehash, signature, |t, s| {
-            backend.mul_add_base_vartime(self.as_affine(), t, s)
-        })
-    }
-
     /// e = SM3(ZA ‖ M), for M in parts.
     pub(super) fn hash_parts(&self, parts: &[&[u8]]) -> [u8; 32] {
         let mut hash = Sm3::new_with_prefix(self.za);
@@ -158,6 +139,7 @@ impl VerifyingKey {
 
 /// B5 to B7, where `combine(t, s)` computes `[t]P + [s]G`. A `Signature` has passed B1 and B2.
 pub(super) fn check_vartime(
+    backend: Backend,
     digest: &[u8],
     signature: &Signature,
     combine: impl FnOnce(&Scalar, &Scalar) -> ProjectivePoint,
@@ -165,7 +147,7 @@ pub(super) fn check_vartime(
     let (e, r, s) = (digest_to_scalar(digest)?, *signature.r, *signature.s);
     let t = r + s;
     // r = e + x1 is tested as x1 = r − e, which needs no affine point.
-    let valid = !t.is_zero_vartime() && combine(&t, &s).has_x_mod_n_vartime(&(r - e));
+    let valid = !t.is_zero_vartime() && backend.has_x_mod_n_vartime(&combine(&t, &s), &(r - e));
     valid.then_some(()).ok_or_else(Error::new)
 }
 
@@ -196,7 +178,10 @@ impl DigestVerifier<Sm3, Signature> for VerifyingKey {
 /// fits some digest of their own choosing.
 impl PrehashVerifier<Signature> for VerifyingKey {
     fn verify_prehash(&self, prehash: &[u8], signature: &Signature) -> Result<()> {
-        self.verify_prehash_with(Backend::detect(), prehash, signature)
+        let backend = Backend::detect();
+        check_vartime(backend, prehash, signature, |t, s| {
+            backend.mul_add_base_vartime(self.as_affine(), t, s)
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     form::Item,
     public,
 };
-use crate::{Backend, FieldBytes, PublicKey, Scalar, SecretKey, secret};
+use crate::{FieldBytes, PublicKey, Scalar, SecretKey, secret};
 use elliptic_curve::{subtle::ConstantTimeEq, zeroize::Zeroizing};
 
 /// A private key in [1, n−2], and the public key computed from it.
@@ -27,7 +27,7 @@ impl Pair {
         // Public: a key that is out of range is refused, never used.
         let d = secret::parse(&bytes).filter(|d| !secret::reveal((***d + Scalar::ONE).is_zero()));
         let d = d.ok_or(error::OUT_OF_RANGE)?;
-        let public = PublicKey::from_affine(secret::public_point(Backend::detect(), &d));
+        let public = PublicKey::from_affine(secret::public_point(&d));
         Ok(Self {
             secret: SecretKey::from(&*d),
             public: public.map_err(|_| error::OUT_OF_RANGE)?,

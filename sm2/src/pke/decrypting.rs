@@ -8,7 +8,7 @@ use super::{
     kdf::PlainKdf,
     session::{Session, shared_point},
 };
-use crate::{AffinePoint, Backend, FieldBytes, NonZeroScalar, SecretKey, Sm2, secret};
+use crate::{AffinePoint, FieldBytes, NonZeroScalar, SecretKey, Sm2, secret};
 #[cfg(feature = "alloc")]
 use alloc::{vec, vec::Vec};
 use core::fmt;
@@ -40,7 +40,7 @@ impl DecryptingKey {
 
     /// A key that reads the order `mode`.
     pub fn new_with_mode(secret_scalar: NonZeroScalar, mode: Mode) -> Self {
-        let point = secret::public_point(Backend::detect(), &secret_scalar);
+        let point = secret::public_point(&secret_scalar);
         Self::from_parts(secret_scalar, point, mode)
     }
 
@@ -106,20 +106,8 @@ impl DecryptingKey {
         ciphertext: &[u8],
         out: &'o mut [u8],
     ) -> Result<&'o [u8], Error> {
-        self.decrypt_into_with(Backend::detect(), format, ciphertext, out)
-    }
-
-    /// [`decrypt_into`](Self::decrypt_into) on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn decrypt_into_with<'o>(
-        &self,
-        backend: Backend,
-        format: Format,
-        ciphertext: &[u8],
-        out: &'o mut [u8],
-    ) -> Result<&'o [u8], Error> {
         let Parts { c1, c2, c3 } = format.parse(ciphertext)?;
-        Session::<KeyStream>::open(&*self.shared_point(backend, &c1)?, c2, c3, out)
+        Session::<KeyStream>::open(&*self.shared_point(&c1)?, c2, c3, out)
     }
 
     /// Decrypts `cipher`, which was made with the hash `D`, at the start of `buf`, and returns the
@@ -136,17 +124,13 @@ impl DecryptingKey {
         cipher: &Cipher<'_, Sm2, D>,
         buf: &mut [u8],
     ) -> elliptic_curve::Result<usize> {
-        let z = self.shared_point(Backend::detect(), cipher.c1())?;
+        let z = self.shared_point(cipher.c1())?;
         Ok(Session::<PlainKdf<D>>::open(&z, cipher.c2(), cipher.c3(), buf)?.len())
     }
 
     /// B3, for a C1 that has passed B1 and B2.
-    pub(super) fn shared_point(
-        &self,
-        backend: Backend,
-        c1: &AffinePoint,
-    ) -> Result<Zeroizing<[u8; 64]>, Error> {
-        Ok(shared_point(backend, c1, self.checked_scalar()?))
+    pub(super) fn shared_point(&self, c1: &AffinePoint) -> Result<Zeroizing<[u8; 64]>, Error> {
+        Ok(shared_point(c1, self.checked_scalar()?))
     }
 
     fn checked_scalar(&self) -> Result<&NonZeroScalar, Error> {
@@ -180,7 +164,7 @@ impl DecryptingKey {
     pub fn decrypt_any(&self, ciphertext: &[u8]) -> Result<Vec<u8>, Error> {
         let as_plain = |form: C1Form| {
             let (c1, body) = form.read(ciphertext)?;
-            let z = self.shared_point(Backend::detect(), &c1)?;
+            let z = self.shared_point(&c1)?;
             let in_order = |mode: Mode| {
                 let [c2, c3] = mode.split(body, C3_LEN)?;
                 open_to_vec(&z, c2, c3)
@@ -255,7 +239,7 @@ impl DecryptingKey {
     }
 
     fn decrypt_parts(&self, parts: &Parts<'_>) -> Result<Vec<u8>, Error> {
-        let z = self.shared_point(Backend::detect(), &parts.c1)?;
+        let z = self.shared_point(&parts.c1)?;
         open_to_vec(&z, parts.c2, parts.c3)
     }
 }

@@ -3,7 +3,7 @@
 #[cfg(feature = "alloc")]
 use super::C1Form;
 use super::{Cipher, Error, Format, Mode, kdf::PlainKdf, session::Session};
-use crate::{AffinePoint, Backend, PublicKey, Sm2};
+use crate::{AffinePoint, PublicKey, Sm2};
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec, vec::Vec};
 use elliptic_curve::rand_core::TryCryptoRng;
@@ -66,24 +66,10 @@ impl EncryptingKey {
         msg: &[u8],
         out: &'o mut [u8],
     ) -> Result<&'o [u8], Error> {
-        self.encrypt_into_with(Backend::detect(), rng, format, msg, out)
-    }
-
-    /// [`encrypt_into`](Self::encrypt_into) on a chosen back end. For tests; outside the API.
-    #[doc(hidden)]
-    pub fn encrypt_into_with<'o, R: TryCryptoRng + ?Sized>(
-        &self,
-        backend: Backend,
-        rng: &mut R,
-        format: Format,
-        msg: &[u8],
-        out: &'o mut [u8],
-    ) -> Result<&'o [u8], Error> {
         if out.len() < format.max_ciphertext_len(msg.len())? {
             return Err(Error::BufferTooSmall);
         }
-        let (c1, mut session) =
-            Session::<KeyStream>::start(backend, rng, &self.point, msg.len() as u64)?;
+        let (c1, mut session) = Session::<KeyStream>::start(rng, &self.point, msg.len() as u64)?;
         let len = format.assemble(&c1, msg.len(), out, |c2| {
             session.encrypt(msg, c2);
             session.c3().into()
@@ -106,8 +92,7 @@ impl EncryptingKey {
         buf: &'a mut [u8],
     ) -> elliptic_curve::Result<Cipher<'a, Sm2, D>> {
         let c2 = buf.get_mut(..msg.len()).ok_or(Error::BufferTooSmall)?;
-        let (c1, mut session) =
-            Session::<PlainKdf<D>>::start(Backend::detect(), rng, &self.point, msg.len() as u64)?;
+        let (c1, mut session) = Session::<PlainKdf<D>>::start(rng, &self.point, msg.len() as u64)?;
         session.encrypt(msg, c2);
         Ok(Cipher::new(c1, &*c2, session.c3()))
     }

@@ -34,7 +34,6 @@
 //! ```
 
 use super::{C1Form, C3_LEN, DecryptingKey, Error, session::Session};
-use crate::Backend;
 use core::fmt;
 use elliptic_curve::zeroize::ZeroizeOnDrop;
 use sm_kdf::KeyStream;
@@ -111,7 +110,7 @@ impl Decryptor {
         self.hold(part);
         if self.held_len == form.len() {
             let (c1, _) = form.read(&self.held)?;
-            let z = self.key.shared_point(Backend::detect(), &c1)?;
+            let z = self.key.shared_point(&c1)?;
             self.session = Some(Session::new(&z));
             self.held_len = 0;
         }

@@ -38,13 +38,8 @@ pub(super) struct Session<K: Kdf> {
 
 /// x2 ‖ y2 for (x2, y2) = `[scalar]point`, which in a group of prime order is the identity only
 /// if `point` is.
-pub(super) fn shared_point(
-    backend: Backend,
-    point: &AffinePoint,
-    scalar: &NonZeroScalar,
-) -> Zeroizing<[u8; 64]> {
-    let product = Zeroizing::new(backend.mul(&(*point).into(), scalar));
-    let product = Zeroizing::new(backend.to_affine(&product));
+pub(super) fn shared_point(point: &AffinePoint, scalar: &NonZeroScalar) -> Zeroizing<[u8; 64]> {
+    let product = Zeroizing::new(Backend::detect().mul_affine(point, scalar));
     Zeroizing::new(product.x().concat(product.y()).0)
 }
 
@@ -65,7 +60,6 @@ impl<K: Kdf> Session<K> {
     /// A1 to A5: gives C1 and the session for a message of `len` bytes, or for a stream that has
     /// reached `len` ≥ [`HEAD_LEN`].
     pub(super) fn start<R: TryCryptoRng + ?Sized>(
-        backend: Backend,
         rng: &mut R,
         recipient: &AffinePoint,
         len: u64,
@@ -76,10 +70,10 @@ impl<K: Kdf> Session<K> {
         }
         for _ in 0..MAX_DRAWS {
             let k = secret::draw_ephemeral(rng).ok_or(Error::Rng)?;
-            let session = Self::new(&shared_point(backend, recipient, &k));
+            let session = Self::new(&shared_point(recipient, &k));
             // Public: a rejected k is never used, and that t is not all zero is known anyway.
             if !reveal(session.key_stream_is_zero(len)) {
-                return Ok((secret::public_point(backend, &k), session));
+                return Ok((secret::public_point(&k), session));
             }
         }
         Err(Error::Rng)

@@ -25,7 +25,7 @@ use super::{
     C1Form, C3_LEN, EncryptingKey, Error,
     session::{HEAD_LEN, Session},
 };
-use crate::{AffinePoint, Backend};
+use crate::AffinePoint;
 use core::fmt;
 use elliptic_curve::{
     rand_core::TryCryptoRng,
@@ -141,8 +141,7 @@ impl<R: TryCryptoRng> Encryptor<R> {
     fn start(&mut self, more: usize, backlog: &mut [u8]) -> Result<Session<KeyStream>, Error> {
         let held = &self.held[..self.held_len];
         let len = held.len() as u64 + more as u64;
-        let (c1, mut session) =
-            Session::start(Backend::detect(), &mut self.rng, &self.recipient, len)?;
+        let (c1, mut session) = Session::start(&mut self.rng, &self.recipient, len)?;
         session.encrypt(held, C1Form::Uncompressed.write(&c1, backlog));
         Ok(session)
     }

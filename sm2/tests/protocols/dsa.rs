@@ -13,6 +13,7 @@ use shangmi_sm2::{
         },
     },
     generate_secret_key,
+    internal::with_backend,
 };
 use shangmi_sm3::{Digest, Sm3};
 use std::error::Error as _;
@@ -54,8 +55,12 @@ fn every_vector_gets_its_verdict_on_every_back_end() {
         for backend in Backend::available() {
             let verdict = parse(&case).and_then(|(key, signature)| {
                 match case.text("mode") {
-                    "za" => key.verify_with(backend, &case.bytes("message"), &signature),
-                    _ => key.verify_prehash_with(backend, &case.bytes("digest"), &signature),
+                    "za" => {
+                        with_backend(backend, || key.verify(&case.bytes("message"), &signature))
+                    }
+                    _ => with_backend(backend, || {
+                        key.verify_prehash(&case.bytes("digest"), &signature)
+                    }),
                 }
                 .ok()
             });
@@ -75,11 +80,11 @@ fn check_prepared(cases: impl Iterator<Item = Case>) {
             continue;
         };
         for backend in Backend::available() {
-            let key = PreparedVerifyingKey::new_with(backend, &key);
-            let verdict = match case.text("mode") {
+            let key = with_backend(backend, || PreparedVerifyingKey::new(&key));
+            let verdict = with_backend(backend, || match case.text("mode") {
                 "za" => key.verify(&case.bytes("message"), &signature),
                 _ => key.verify_prehash(&case.bytes("digest"), &signature),
-            };
+            });
             assert_eq!(
                 verdict.is_ok(),
                 case.is_valid(),
@@ -120,11 +125,12 @@ fn every_vectors_private_key_signs_as_rustcrypto_does_on_every_back_end() {
         let expected = oracle.sign_prehash(&e).unwrap().to_bytes();
         for backend in Backend::available() {
             let d = SecretKey::from_slice(&d).unwrap();
-            let key = SigningKey::new_with(backend, &id_of(case), &d).unwrap();
+            let key =
+                with_backend(backend, || SigningKey::with_id_bytes(&id_of(case), &d)).unwrap();
             assert_eq!(key.verifying_key(), &parse(case).unwrap().0);
             let signature = match case.text("mode") {
-                "za" => key.sign_with(backend, &case.bytes("message")),
-                _ => key.sign_prehash(&e),
+                "za" => with_backend(backend, || key.try_sign(&case.bytes("message"))),
+                _ => with_backend(backend, || key.sign_prehash(&e)),
             };
             assert_eq!(signature.unwrap().to_bytes(), expected, "{}", case.id());
         }

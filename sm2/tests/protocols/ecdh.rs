@@ -4,8 +4,9 @@ use crate::common::secret_key;
 use rustcrypto_sm2::elliptic_curve::point::AffineCoordinates;
 use shangmi_sm2::{
     Backend,
-    ecdh::{EphemeralSecret, diffie_hellman, diffie_hellman_with},
+    ecdh::{EphemeralSecret, diffie_hellman},
     elliptic_curve::Generate,
+    internal::with_backend,
 };
 use testkit::SeededRng;
 
@@ -26,8 +27,9 @@ fn the_secret_is_the_x_that_rustcrypto_computes_on_every_back_end() {
             ephemeral.diffie_hellman(&ours.public_key()),
             diffie_hellman(d, theirs.as_affine()),
         ];
-        secrets
-            .extend(Backend::available().map(|b| diffie_hellman_with(b, &d, theirs.as_affine())));
+        secrets.extend(
+            Backend::available().map(|b| with_backend(b, || diffie_hellman(d, theirs.as_affine()))),
+        );
         for secret in secrets {
             assert_eq!(secret.raw_secret_bytes(), &expected);
         }

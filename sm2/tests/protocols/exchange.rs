@@ -4,6 +4,7 @@ use crate::common::{identity_key, secret_key, stuck_rngs, zero_key};
 use shangmi_sm2::{
     Backend, PublicKey, SecretKey,
     exchange::{Error, Initiator, Party, Peer, Responder},
+    internal::with_backend,
 };
 use testkit::{Case, FailingRng, FixedRng, SeededRng};
 
@@ -19,12 +20,12 @@ struct View {
 
 impl View {
     /// `None` if the other side's ephemeral point does not parse.
-    fn new(case: &Case, backend: Backend, us: char, them: char) -> Option<Self> {
+    fn new(case: &Case, us: char, them: char) -> Option<Self> {
         let field = |name: &str, side| case.bytes(&format!("{name}_{side}"));
         let private = SecretKey::from_slice(&field("private", us)).unwrap();
         let public = PublicKey::from_sec1_bytes(&field("public", them)).unwrap();
         Some(Self {
-            party: Party::new_with(backend, &field("id", us), &private).unwrap(),
+            party: Party::new(&field("id", us), &private).unwrap(),
             peer: Peer::new(field("id", them), &public).unwrap(),
             rng: FixedRng::new(&field("ephemeral_private", us)),
             ephemeral: field("ephemeral_public", us),
@@ -51,18 +52,19 @@ impl View {
     }
 }
 
-fn cases(valid: bool) -> impl Iterator<Item = (Case, Backend)> {
-    testkit::cases(include_str!("../vectors/sm2_exchange.json"))
-        .into_iter()
-        .filter(move |case| case.is_valid() == valid)
-        .flat_map(|case| Backend::available().map(move |backend| (case.clone(), backend)))
+/// Checks the valid or the invalid cases on every back end.
+fn for_each_case(valid: bool, mut check: impl FnMut(&Case)) {
+    let cases = testkit::cases(include_str!("../vectors/sm2_exchange.json"));
+    for case in cases.iter().filter(|case| case.is_valid() == valid) {
+        Backend::available().for_each(|backend| with_backend(backend, || check(case)));
+    }
 }
 
 #[test]
 fn both_sides_reach_every_vectors_key_and_hashes_on_every_back_end() {
-    for (case, backend) in cases(true) {
-        let mut a = View::new(&case, backend, 'a', 'b').unwrap();
-        let mut b = View::new(&case, backend, 'b', 'a').unwrap();
+    for_each_case(true, |case| {
+        let mut a = View::new(case, 'a', 'b').unwrap();
+        let mut b = View::new(case, 'b', 'a').unwrap();
         let mut keys = [(); 4].map(|()| vec![0xee; case.number("key_length")]);
 
         let s_a = a
@@ -82,20 +84,20 @@ fn both_sides_reach_every_vectors_key_and_hashes_on_every_back_end() {
             .finish_unconfirmed(&mut keys[3])
             .unwrap();
         assert_eq!(keys, [(); 4].map(|()| case.bytes("key")), "{}", case.id());
-    }
+    });
 }
 
 #[test]
 fn the_named_side_fails_every_invalid_vector_and_writes_no_key() {
-    for (case, backend) in cases(false) {
+    for_each_case(false, |case| {
         let mut key = [0xee; 16];
         let result = match case.text("role") {
-            "initiator" => View::new(&case, backend, 'a', 'b').map(|mut a| {
+            "initiator" => View::new(case, 'a', 'b').map(|mut a| {
                 a.start()
                     .finish(&a.their_ephemeral, &a.their_hash, &mut key)
                     .map(drop)
             }),
-            _ => View::new(&case, backend, 'b', 'a')
+            _ => View::new(case, 'b', 'a')
                 .map(|mut b| b.respond()?.0.finish(&b.their_hash, &mut key)),
         };
         let point_is_bad = case
@@ -103,27 +105,26 @@ fn the_named_side_fails_every_invalid_vector_and_writes_no_key() {
             .starts_with("The received ephemeral point");
         let expected = (!point_is_bad).then_some(Err(Error::Authentication));
         assert_eq!((result, key), (expected, [0xee; 16]), "{}", case.id());
-    }
+    });
 }
 
 #[test]
 fn a_shared_point_at_infinity_fails_without_confirmation_too() {
-    let at_infinity = cases(false).filter(|(case, _)| case.text("note").contains("infinity"));
     let mut count = 0;
-    for (case, backend) in at_infinity {
+    for_each_case(false, |case| {
+        if !case.text("note").contains("infinity") {
+            return;
+        }
         let result = if case.text("role") == "initiator" {
-            let mut a = View::new(&case, backend, 'a', 'b').unwrap();
+            let mut a = View::new(case, 'a', 'b').unwrap();
             a.start()
                 .finish_unconfirmed(&a.their_ephemeral, &mut [0; 16])
         } else {
-            View::new(&case, backend, 'b', 'a')
-                .unwrap()
-                .respond()
-                .map(drop)
+            View::new(case, 'b', 'a').unwrap().respond().map(drop)
         };
         assert_eq!(result, Err(Error::Authentication), "{}", case.id());
         count += 1;
-    }
+    });
     assert!(count >= 2);
 }
 

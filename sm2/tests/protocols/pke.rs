@@ -7,6 +7,7 @@ use crate::common::{
 use der::Decode;
 use shangmi_sm2::{
     AffinePoint, Backend, Sm2,
+    internal::with_backend,
     pke::{C1Form, Cipher, DecryptingKey, EncryptingKey, Error, Format, Mode, convert},
 };
 use shangmi_sm3::Sm3;
@@ -18,7 +19,9 @@ fn every_vector_gets_its_verdict_on_every_back_end() {
         let (key, ciphertext) = (key_of(&case), case.bytes("ciphertext"));
         for backend in Backend::available() {
             let mut out = vec![0; ciphertext.len()];
-            let result = key.decrypt_into_with(backend, format_of(&case), &ciphertext, &mut out);
+            let result = with_backend(backend, || {
+                key.decrypt_into(format_of(&case), &ciphertext, &mut out)
+            });
             let result = result.map(<[u8]>::to_vec).ok();
             assert_eq!(result, plaintext_of(&case), "{} {backend:?}", case.id());
             assert!(case.is_valid() || out.iter().all(|&byte| byte == 0));
@@ -73,7 +76,9 @@ fn a_fixed_k_gives_the_published_ciphertext_on_every_back_end() {
             let mut rng = FixedRng::new(&case.array::<32>("k"));
             let mut out = vec![0; format.max_ciphertext_len(msg.len()).unwrap()];
             let sender = key.encrypting_key();
-            let result = sender.encrypt_into_with(backend, &mut rng, format, &msg, &mut out);
+            let result = with_backend(backend, || {
+                sender.encrypt_into(&mut rng, format, &msg, &mut out)
+            });
             assert_eq!(result.unwrap(), case.bytes("ciphertext"), "{}", case.id());
         }
     }

@@ -124,7 +124,7 @@ fn the_identity_stays_the_identity() {
             assert_same(backend, &backend.mul_vartime(&point, &k), &identity);
             assert_same(backend, &backend.double(&point), &identity);
             assert_eq!(point.to_affine(), AffinePoint::IDENTITY);
-            assert!(!point.has_x_mod_n_vartime(&Scalar::ZERO));
+            assert!(!backend.has_x_mod_n_vartime(&point, &Scalar::ZERO));
         }
     }
 }
@@ -138,6 +138,10 @@ fn batch_normalization_agrees_with_single_inversions_around_the_identity() {
 
 #[test]
 fn x_is_compared_modulo_n_and_never_modulo_p() {
+    Backend::available().for_each(check_x_modulo_n);
+}
+
+fn check_x_modulo_n(backend: Backend) {
     let first_point_from = |start: limbs::Limbs| {
         let candidates = (0..).filter_map(|offset| {
             let x = limbs::to_be_bytes(&limbs::add(&start, &[offset, 0, 0, 0]).0);
@@ -147,15 +151,15 @@ fn x_is_compared_modulo_n_and_never_modulo_p() {
         candidates.into_iter().next().unwrap()
     };
     let (residue, above_n) = first_point_from(N.value);
-    assert!(above_n.has_x_mod_n_vartime(&residue));
-    assert!(!above_n.has_x_mod_n_vartime(&(residue + Scalar::ONE)));
+    assert!(backend.has_x_mod_n_vartime(&above_n, &residue));
+    assert!(!backend.has_x_mod_n_vartime(&above_n, &(residue + Scalar::ONE)));
 
     let (x, small) = first_point_from([0; 4]);
-    assert!(small.has_x_mod_n_vartime(&x));
+    assert!(backend.has_x_mod_n_vartime(&small, &x));
     for wrap in [limbs::P.value, [0; 4]] {
         // Adding n to this gives x + p or x + 2²⁵⁶.
         let gap = Scalar::reduce(&limbs::to_uint(&limbs::sub(&wrap, &N.value).0));
-        assert!(!small.has_x_mod_n_vartime(&(x + gap)));
+        assert!(!backend.has_x_mod_n_vartime(&small, &(x + gap)));
     }
 }
 
