@@ -12,7 +12,7 @@ import (
 	"github.com/emmansun/gmsm/sm4"
 )
 
-// An operation does the work once. What it returns is described by `Work` in src/work/mod.rs.
+// An operation does the work once. What it returns is described by `Work` in src/work/task.rs.
 type operation func() []byte
 
 const (

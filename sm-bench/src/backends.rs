@@ -3,7 +3,7 @@
 //! extension and Arm NEON coprocessor".
 
 use crate::{
-    Result,
+    error::Result,
     measure::Meter,
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Unit},

@@ -1,6 +1,6 @@
 //! A child process that answers each line with `ok VALUE` or `error TEXT`.
 
-use crate::{Result, report::printable};
+use crate::{error::Result, report::printable};
 use std::{
     io::{self, BufRead, BufReader, Write},
     process::{self, ChildStdout, Command, Stdio},

@@ -1,7 +1,7 @@
 //! `sm-bench kdf`: the measurements of Sun Yimin's note on SM2 encryption and its KDF.
 
 use crate::{
-    Result,
+    error::Result,
     measure::Meter,
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Tone, Unit},

@@ -6,6 +6,7 @@
 mod backends;
 mod child;
 mod cli;
+mod error;
 mod kdf;
 mod leakage;
 mod machine;
@@ -21,6 +22,7 @@ mod western;
 mod work;
 
 use cli::{Cli, Command};
+use error::Result;
 use report::Report;
 use std::{
     env, fs,
@@ -29,9 +31,6 @@ use std::{
     process::ExitCode,
 };
 use work::backends::Backends;
-
-/// Errors are only ever shown to the user, so they are just messages.
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     match run(&Cli::read()) {

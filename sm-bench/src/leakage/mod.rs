@@ -4,7 +4,7 @@
 mod targets;
 
 use crate::{
-    Result,
+    error::Result,
     measure::stats::{Summary, quantile},
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Tone, Unit},

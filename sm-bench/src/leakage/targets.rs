@@ -1,8 +1,8 @@
 //! The operations under test. In each, both classes get the same public verdict.
 
 use crate::{
-    Result,
-    work::{ID, IV, KEY, NONCE, OTHER_SECRET, Task, Work},
+    error::Result,
+    work::{ID, IV, KEY, NONCE, OTHER_SECRET, Task, Work, given},
 };
 use aead::AeadInOut;
 use cipher::{
@@ -163,7 +163,7 @@ fn sm2() -> Result<[Target; 4]> {
     };
     let other = SecretKey::from_slice(&OTHER_SECRET)?.public_key();
     // It is for a third key, so both classes fail at C3.
-    let ciphertext = Task::random(Work::Decrypt, 32)?.given()?;
+    let ciphertext = given(&Task::random(Work::Decrypt, 32)?)?;
 
     Ok([
         target("SM2 public key", "private key", &one, move |input| {

@@ -1,6 +1,6 @@
 //! An operation that is ready to be checked and timed.
 
-use crate::Result;
+use crate::error::Result;
 use std::{
     hint::black_box,
     ops::{Deref, DerefMut, Range},

@@ -5,7 +5,7 @@ pub(crate) mod job;
 pub(crate) mod stats;
 
 use crate::{
-    Result,
+    error::Result,
     sys::{
         affinity,
         counters::{self, Counter},

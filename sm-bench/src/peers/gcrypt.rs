@@ -1,11 +1,12 @@
 //! libgcrypt's SM3 and SM4.
 
-use super::{Peer, library_paths};
+use super::{peer::Peer, places::library_paths};
 use crate::{
-    Result, machine,
+    error::Result,
+    machine,
     measure::job::{self, Buffer, Job},
     sys::gcrypt::{Gcrypt, Mode},
-    work::{IV, KEY, NONCE, TAG_SIZE, TWEAK_KEY, Task, Work, generic},
+    work::{IV, KEY, NONCE, TAG_SIZE, TWEAK_KEY, Task, Work, generic, given},
 };
 
 pub(super) struct Libgcrypt {
@@ -64,7 +65,7 @@ impl Libgcrypt {
                 })
             }
             Work::GcmOpen => {
-                let sealed = Buffer::new(&task.given()?);
+                let sealed = Buffer::new(&given(task)?);
                 job::writing(Buffer::zeros(len), move |out| {
                     cipher.set_iv(NONCE)?;
                     cipher.decrypt(Some(&sealed[..len]), out)?;

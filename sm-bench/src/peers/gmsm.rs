@@ -1,13 +1,13 @@
 //! The Go module gmsm, driven through the program in `gmsm/`.
 
-use super::Peer;
+use super::peer::Peer;
 use crate::{
-    Result,
     child::Child,
+    error::Result,
     machine,
     measure::job::{Job, Operation},
     sys::affinity,
-    work::{IV, KEY, OTHER_SECRET, SECRET, TWEAK_KEY, Task, Work, Z},
+    work::{IV, KEY, OTHER_SECRET, SECRET, TWEAK_KEY, Task, Work, Z, given},
 };
 use base16ct::lower as hex;
 use digest::Digest;
@@ -96,7 +96,7 @@ impl Peer for Gmsm {
     fn job(&self, task: &Task) -> Result<Option<Job>> {
         let inputs: [(_, &[u8]); _] = [
             ("message", &task.message),
-            ("given", &task.given()?),
+            ("given", &given(task)?),
             ("key", &KEY),
             ("tweak-key", &TWEAK_KEY),
             ("iv", &IV),

@@ -1,11 +1,11 @@
 //! OpenSSL 3 and 4, through EVP with every algorithm fetched beforehand.
 
-use super::{Peer, library_paths};
+use super::{peer::Peer, places::library_paths};
 use crate::{
-    Result,
+    error::Result,
     measure::job::{self, Buffer, Job},
     sys::openssl::{self, Purpose, Sm4Mode},
-    work::{IV, KEY, TAG_SIZE, TWEAK_KEY, Task, Work, Z, generic, ours, reference},
+    work::{IV, KEY, TAG_SIZE, TWEAK_KEY, Task, Work, Z, generic, given, ours, reference},
 };
 use std::path::Path;
 
@@ -50,7 +50,7 @@ impl OpenSsl {
                 })
             }
             Work::GcmOpen => {
-                let sealed = Buffer::new(&task.given()?);
+                let sealed = Buffer::new(&given(task)?);
                 job::writing(Buffer::zeros(len), move |out| {
                     cipher.set_iv(&IV)?;
                     cipher.update(Some(&sealed[..len]), out)?;
@@ -63,7 +63,7 @@ impl OpenSsl {
 
     fn sm2(&self, purpose: Purpose, task: &Task) -> Result<Job> {
         let mut context = self.api.sm2(purpose, &reference::pkcs8()?)?;
-        let (message, given) = (task.message.clone(), task.given()?);
+        let (message, given) = (task.message.clone(), given(task)?);
         // ZA is kept, as in our keys; EVP_DigestSign would compute it each time.
         let za = ours::za()?;
         let (mut sm3, mut digest) = (self.api.sm3()?, [0; 32]);

@@ -1,6 +1,6 @@
 //! The results of `sm-bench peers` as tables.
 
-use super::{Outcome, rows::REQUIRED_AGAINST_GFNI};
+use super::{race::Outcome, rows::REQUIRED_AGAINST_GFNI};
 use crate::{
     machine,
     measure::Series,
@@ -157,9 +157,9 @@ fn verdict(ratio: f64, required: f64, goal: f64) -> (&'static str, Tone) {
 mod tests {
     use super::*;
     use crate::{
-        Result,
+        error::Result,
         measure::{Sample, job::Job},
-        peers::{Peer, ROWS},
+        peers::{peer::Peer, rows::ROWS},
         work::{Task, Work},
     };
 

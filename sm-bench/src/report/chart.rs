@@ -1,7 +1,10 @@
 //! Horizontal bar charts with error bars, as SVG.
 
-use super::{Tone, Unit, printable};
-use crate::{Result, measure::stats::Summary};
+use super::{
+    printable::printable,
+    value::{Tone, Unit},
+};
+use crate::{error::Result, measure::stats::Summary};
 use plotters::{
     prelude::*,
     style::text_anchor::{HPos, Pos, VPos},

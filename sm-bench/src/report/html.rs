@@ -1,7 +1,11 @@
 //! A report as one HTML page that needs no other file and runs no script.
 
-use super::{Report, Table, Tone, printable};
-use crate::Result;
+use super::{
+    printable::printable,
+    table::{Report, Table},
+    value::Tone,
+};
+use crate::error::Result;
 use std::fmt::Write;
 
 const STYLE: &str = include_str!("style.css");

@@ -1,6 +1,9 @@
 //! A report as JSON.
 
-use super::{Cell, Report, Table, Unit, Value};
+use super::{
+    table::{Report, Table},
+    value::{Cell, Unit, Value},
+};
 use serde_json::{Map, Value as Json, json};
 
 /// Rises when a key is removed or changes its meaning, but not when one is added.

@@ -1,4 +1,10 @@
-use super::*;
+use super::{
+    chart::{Bar, Chart},
+    html, json,
+    table::{Report, Table},
+    text,
+    value::{Cell, Tone, Unit},
+};
 use serde_json::json;
 
 const HOSTILE: &str = "<script>alert('&\"')</script>\x1b[2J\u{202e}";

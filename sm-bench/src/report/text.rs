@@ -1,6 +1,10 @@
 //! A report as aligned text.
 
-use super::{Report, Table, Tone, printable};
+use super::{
+    printable::printable,
+    table::{Report, Table},
+    value::Tone,
+};
 
 /// The width to which notes are wrapped.
 const NOTE_WIDTH: usize = 100;

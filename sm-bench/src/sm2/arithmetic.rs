@@ -1,8 +1,7 @@
 //! The cost of each field and point operation on each back end.
 
-use super::instructions::Instructions;
 use crate::{
-    Result,
+    error::Result,
     measure::{
         Meter,
         job::{self, Job},
@@ -23,7 +22,10 @@ use shangmi_sm2::{
     Backend, NonZeroScalar, ProjectivePoint, Scalar,
     internal::{self, FieldOp},
 };
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
+
+/// Instructions per run of a job, under "BACKEND OPERATION".
+pub(crate) type Instructions = HashMap<String, f64>;
 
 const P: NonZero<U256> = NonZero::<U256>::new_unwrap(U256::from_be_hex(
     "fffffffeffffffffffffffffffffffffffffffff00000000ffffffffffffffff",

@@ -1,12 +1,9 @@
 //! Instruction counts, from running this program under valgrind's callgrind.
 
-use super::arithmetic::OPERATIONS;
-use crate::{Result, measure::job::Job};
+use super::arithmetic::{Instructions, OPERATIONS};
+use crate::{error::Result, measure::job::Job};
 use shangmi_sm2::Backend;
-use std::{collections::HashMap, env, fs, hint::black_box, process::Command};
-
-/// Instructions per run of a job, under "BACKEND OPERATION".
-pub(crate) type Instructions = HashMap<String, f64>;
+use std::{env, fs, hint::black_box, process::Command};
 
 /// Enough runs to make the clock's few instructions vanish.
 const RUNS: u32 = 8;

@@ -5,7 +5,7 @@ pub(crate) mod arithmetic;
 pub(crate) mod instructions;
 
 use crate::{
-    Result,
+    error::Result,
     measure::{
         Meter,
         job::{self, Job},

@@ -1,6 +1,6 @@
 //! The data that the study hashes and encrypts.
 
-use crate::{Result, work::random_bytes};
+use crate::{error::Result, work::random_bytes};
 use std::{
     fs::{self, File},
     io::Read,

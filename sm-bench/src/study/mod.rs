@@ -1,6 +1,7 @@
 //! The default command: what it costs to replace RSA, ECDSA, SHA-256 and AES with SM2, SM3 and SM4.
 
 mod input;
+mod outcome;
 mod plan;
 mod tables;
 mod worker;
@@ -8,8 +9,8 @@ mod worker;
 pub(crate) use worker::serve;
 
 use crate::{
-    Result,
     cli::StudyArgs,
+    error::Result,
     measure::{Meter, Series},
     progress::Progress,
     report::{Report, Unit},
@@ -17,26 +18,14 @@ use crate::{
 };
 use digest::Digest;
 use input::Input;
-use plan::{Contender, EXPERIMENTS, Experiment};
+use outcome::{Entry, Outcome};
+use plan::EXPERIMENTS;
 use worker::Worker;
 
 const DEFAULT_SAMPLES: u32 = 30;
 
 /// The paper discards 20 samples before it keeps 100.
 const KEPT_PER_DISCARDED: u32 = 5;
-
-/// One contender's results in one experiment.
-struct Entry {
-    contender: Contender,
-    series: Series,
-    peak_memory: u64,
-}
-
-struct Outcome {
-    experiment: &'static Experiment,
-    /// Ours is the first.
-    entries: Vec<Entry>,
-}
 
 pub(crate) fn run(args: &StudyArgs) -> Result<Report> {
     let input = Input::new(args.file.as_deref(), args.size)?;

@@ -1,7 +1,7 @@
 //! The study's results as tables.
 
 use super::{
-    Entry, Outcome,
+    outcome::{Entry, Outcome},
     plan::{Contender, Family},
 };
 use crate::{

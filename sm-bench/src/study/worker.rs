@@ -6,9 +6,9 @@ use super::{
     plan::{Contender, EXPERIMENTS, Experiment},
 };
 use crate::{
-    Result,
     child::{self, Child},
     cli::{StudyArgs, WorkerArgs},
+    error::Result,
     measure::{self, Meter, Sample, job::Job},
     sys::counters,
     western::Western,

@@ -1,7 +1,7 @@
 //! Safe calls into libgcrypt.
 
 use super::library::{self, functions};
-use crate::Result;
+use crate::error::Result;
 use std::{
     ffi::{CStr, c_char, c_int, c_uint, c_void},
     path::PathBuf,

@@ -1,6 +1,6 @@
 //! Loads a C library and looks up a table of its functions.
 
-use crate::Result;
+use crate::error::Result;
 use libloading::Library;
 use std::{error::Error, path::PathBuf};
 
@@ -29,13 +29,13 @@ macro_rules! functions {
         $(#[$doc])*
         #[allow(non_snake_case)]
         pub(crate) struct $table {
-            $($name: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
+            $(pub(super) $name: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
         }
 
         impl $table {
             /// # Safety
             /// `library` must define the functions with the declared signatures.
-            unsafe fn find(library: &'static libloading::Library) -> $crate::Result<&'static Self> {
+            unsafe fn find(library: &'static libloading::Library) -> $crate::error::Result<&'static Self> {
                 Ok(Box::leak(Box::new(Self {
                     // SAFETY: the caller vouches for the signature, and the library stays loaded.
                     $($name: *unsafe { library.get(stringify!($name)) }

@@ -1,8 +1,8 @@
 //! The western algorithms in AWS-LC's assembly.
 
-use super::Western;
+use super::{algorithm::Western, rustcrypto};
 use crate::{
-    Result,
+    error::Result,
     measure::job::{self, Buffer, Job},
     work::{IV, KEY, NONCE, TAG_SIZE, Task, Work, generic},
 };
@@ -120,7 +120,7 @@ fn gcm(task: &Task) -> Result<Job> {
     );
     let nonce = || Nonce::assume_unique_for_key(*NONCE);
     if task.work == Work::GcmOpen {
-        let sealed = Buffer::new(&super::sealed(task)?);
+        let sealed = Buffer::new(&rustcrypto::sealed(task)?);
         return Ok(job::writing(Buffer::zeros(len), move |out| {
             let (data, tag) = sealed.split_at(len);
             Ok(key.open_separate_gather(nonce(), Aad::empty(), data, tag, out)?)

@@ -1,7 +1,7 @@
 //! Forcing our libraries onto other back ends than the detected ones.
 
 use crate::{
-    Result,
+    error::Result,
     measure::job::{Job, Operation},
 };
 use std::time::Duration;

@@ -1,7 +1,10 @@
 //! Jobs for anything behind the RustCrypto traits, so that every such library is called alike.
 
-use super::{LANE_MESSAGE, NONCE, TAG_SIZE, Z};
-use crate::measure::job::{self, Buffer, Job};
+use super::task::{LANE_MESSAGE, NONCE, TAG_SIZE, Z};
+use crate::{
+    error::Result,
+    measure::job::{self, Buffer, Job},
+};
 use aead::{
     AeadInOut,
     consts::{U12, U16, U32},
@@ -88,7 +91,7 @@ pub(crate) fn open(
 /// Hashes the whole message with `hash`.
 pub(crate) fn hash(
     message: &[u8],
-    mut hash: impl FnMut(&[u8], &mut [u8; 32]) -> crate::Result<()> + 'static,
+    mut hash: impl FnMut(&[u8], &mut [u8; 32]) -> Result<()> + 'static,
 ) -> Job {
     let message = Buffer::new(message);
     job::writing([0; 32], move |digest| hash(&message, digest))
@@ -97,7 +100,7 @@ pub(crate) fn hash(
 /// Hashes the message's parts with `hash`, one after another.
 pub(crate) fn hash_each(
     message: &[u8],
-    mut hash: impl FnMut(&[u8], &mut [u8; 32]) -> crate::Result<()> + 'static,
+    mut hash: impl FnMut(&[u8], &mut [u8; 32]) -> Result<()> + 'static,
 ) -> Job {
     let (digests, message) = (
         Buffer::zeros(message.len() / LANE_MESSAGE * 32),
@@ -113,7 +116,7 @@ pub(crate) fn hash_each(
 pub(crate) fn digest<D: Digest<OutputSize = U32>>(
     message: &[u8],
     out: &mut [u8; 32],
-) -> crate::Result<()> {
+) -> Result<()> {
     *out = D::digest(message).into();
     Ok(())
 }
@@ -156,7 +159,10 @@ macro_rules! sm2_job {
         use signature::{Signer, Verifier};
         use $crate::{
             measure::job,
-            work::{ID, SECRET, Work},
+            work::{
+                given::given,
+                task::{ID, SECRET, Work},
+            },
         };
         use $sm2::{
             SecretKey,
@@ -166,7 +172,7 @@ macro_rules! sm2_job {
         };
 
         let (task, secret) = ($task, SecretKey::from_slice(&SECRET)?);
-        let (message, given) = (task.message.clone(), task.given()?);
+        let (message, given) = (task.message.clone(), given(task)?);
         match task.work {
             Work::KeyGen => job::returning(
                 || {

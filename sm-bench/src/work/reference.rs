@@ -1,8 +1,12 @@
 //! RustCrypto's crates: the one peer that is always there, and the judge of every result.
 
-use super::{ID, IV, KEY, SECRET, TWEAK_KEY, Task, Work, generic};
+use super::{
+    generic,
+    given::given,
+    task::{ID, IV, KEY, SECRET, TWEAK_KEY, Task, Work},
+};
 use crate::{
-    Result,
+    error::Result,
     measure::job::{self, Buffer, Job},
 };
 use cipher::{
@@ -31,7 +35,7 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
             })
         }
         Work::CcmSeal => generic::seal(ccm::Ccm::<_, U16, U12>::from(cipher), message),
-        Work::GcmOpen => mode(cipher, task.work, &task.given()?)?,
+        Work::GcmOpen => mode(cipher, task.work, &given(task)?)?,
         work if work.is_sm4() => mode(cipher, work, message)?,
         Work::Hash => generic::hash(message, generic::digest::<Sm3>),
         Work::HashMany => generic::hash_each(message, generic::digest::<Sm3>),

@@ -1,7 +1,7 @@
 //! libcrypto's SM2.
 
-use super::{NONE, Object, OpenSsl, check};
-use crate::Result;
+use super::api::{NONE, Object, OpenSsl, check};
+use crate::error::Result;
 use std::ptr::{null, null_mut};
 
 /// What a context is set up for.

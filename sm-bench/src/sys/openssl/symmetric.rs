@@ -1,7 +1,7 @@
 //! libcrypto's SM4, SM3 and KDF.
 
-use super::{NONE, Object, OpenSsl, Param, check};
-use crate::Result;
+use super::api::{NONE, Object, OpenSsl, Param, check};
+use crate::error::Result;
 use std::{
     ffi::{CStr, c_int},
     ptr::{null, null_mut},

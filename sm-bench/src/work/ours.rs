@@ -1,10 +1,12 @@
 //! Our side of each task, through the public API.
 
-pub(crate) mod exchange;
-
-use super::{ID, IV, KEY, LANE_MESSAGE, SECRET, TWEAK_KEY, Task, Work, Z, generic};
+use super::{
+    exchange, generic,
+    given::given,
+    task::{ID, IV, KEY, LANE_MESSAGE, SECRET, TWEAK_KEY, Task, Work, Z},
+};
 use crate::{
-    Result,
+    error::Result,
     measure::job::{self, Buffer, Job},
 };
 use cipher::{InnerIvInit, KeyInit};
@@ -29,7 +31,7 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
             )
         }
         Work::GcmSeal => generic::seal(Sm4Gcm::from(cipher), message),
-        Work::GcmOpen => generic::open(Sm4Gcm::from(cipher), &task.given()?),
+        Work::GcmOpen => generic::open(Sm4Gcm::from(cipher), &given(task)?),
         Work::CcmSeal => generic::seal(Sm4Ccm::from(cipher), message),
         Work::Hash => generic::hash(message, generic::digest::<Sm3>),
         Work::HashMany => hash_many(message),
@@ -39,10 +41,10 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
         Work::VerifyPrepared => {
             let key =
                 PreparedVerifyingKey::new(SigningKey::from_slice(ID, &SECRET)?.verifying_key());
-            let (message, signature) = (message.clone(), Signature::from_der(&task.given()?)?);
+            let (message, signature) = (message.clone(), Signature::from_der(&given(task)?)?);
             job::succeeding(move || Ok(key.verify(&message, &signature)?))
         }
-        Work::Exchange => exchange::responder(&task.given()?)?,
+        Work::Exchange => exchange::responder(&given(task)?)?,
         _ => generic::sm2_job!(shangmi_sm2, task),
     })
 }

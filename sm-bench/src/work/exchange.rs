@@ -1,9 +1,9 @@
 //! The key exchange. The responder is timed, and the initiator checks it.
 
+use super::task::{ID, OTHER_SECRET, SECRET};
 use crate::{
-    Result,
+    error::Result,
     measure::job::{self, Job},
-    work::{ID, OTHER_SECRET, SECRET},
 };
 use getrandom::SysRng;
 use rand_core::{TryCryptoRng, TryRng};
@@ -47,12 +47,12 @@ fn initiator() -> Result<(Initiator, PublicKey)> {
     Ok(Initiator::start(&mut Constant, &party, &peer)?)
 }
 
-pub(in crate::work) fn initiator_point() -> Result<Vec<u8>> {
+pub(super) fn initiator_point() -> Result<Vec<u8>> {
     Ok(initiator()?.1.to_sec1_point(false).as_bytes().to_vec())
 }
 
 /// Whether the initiator gets the responder's key from the responder's R_B.
-pub(in crate::work) fn initiator_agrees(output: &[u8]) -> bool {
+pub(super) fn initiator_agrees(output: &[u8]) -> bool {
     let agrees = || {
         let ((theirs, r_b), mut key) = (output.split_at_checked(KEY_SIZE)?, [0; KEY_SIZE]);
         let r_b = PublicKey::from_sec1_bytes(r_b).ok()?;

@@ -1,0 +1,24 @@
+//! What every peer offers.
+
+use crate::{
+    error::Result,
+    measure::job::Job,
+    work::{Task, Work},
+};
+
+/// Another library for the same algorithms.
+pub(super) trait Peer {
+    /// Its name and version.
+    fn name(&self) -> String;
+
+    /// Its fastest way to do `task`, if it has one.
+    fn job(&self, task: &Task) -> Result<Option<Job>>;
+
+    /// Whether it indexes tables by secret data for this work, on x86-64 without SM4 instructions.
+    fn uses_tables(&self, work: Work) -> bool;
+
+    /// Whether its bulk SM4 runs on GFNI or AVX-512 here.
+    fn uses_gfni(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,94 @@
+//! The operations that are timed, and their inputs.
+
+use crate::error::Result;
+
+pub(crate) const KEY: [u8; 16] = *b"sm-bench: a key.";
+pub(crate) const TWEAK_KEY: [u8; 16] = *b"a second XTS key";
+/// The IV, the first counter or the tweak. Its first 12 bytes are the nonce.
+pub(crate) const IV: [u8; 16] = *b"initial value 01";
+pub(crate) const NONCE: &[u8; 12] = IV.first_chunk().unwrap();
+pub(crate) const TAG_SIZE: usize = 16;
+/// The KDF's input, which is as long as in SM2 encryption.
+pub(crate) const Z: [u8; 64] = [0x5a; 64];
+/// The size of each message in [`Work::HashMany`].
+pub(crate) const LANE_MESSAGE: usize = 4096;
+pub(crate) const SECRET: [u8; 32] = *b"sm-bench: an SM2 secret scalar d";
+/// The initiator's long-term key in [`Work::Exchange`].
+pub(crate) const OTHER_SECRET: [u8; 32] = *b"The other party's secret scalar.";
+pub(crate) const ID: &str = "1234567812345678";
+
+/// What is done to a message. Unless a variant says otherwise, the output is the obvious one.
+///
+/// Keys are set up beforehand. The AEAD modes have no associated data, and append their tag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Work {
+    EcbEncrypt,
+    EcbDecrypt,
+    CbcEncrypt,
+    CbcDecrypt,
+    Ctr,
+    Xts,
+    GcmSeal,
+    /// Opens the given input into a second buffer.
+    GcmOpen,
+    CcmSeal,
+    Hash,
+    /// Hashes each [`LANE_MESSAGE`] bytes on their own, and joins the digests.
+    HashMany,
+    /// Derives from [`Z`] as many bytes as the message has.
+    Kdf,
+    /// Gives a new secret scalar, then its uncompressed public point.
+    KeyGen,
+    /// Gives a signature in DER.
+    Sign,
+    /// Verifies the given input, and gives nothing.
+    Verify,
+    /// The same, with whatever table for the key the library can build beforehand.
+    VerifyPrepared,
+    /// Gives a ciphertext as C1C3C2 or in ASN.1.
+    Encrypt,
+    /// Decrypts the given input.
+    Decrypt,
+    /// Answers the given R_A without confirmation. Gives a 16-byte key, then R_B.
+    Exchange,
+}
+
+impl Work {
+    pub(crate) fn is_sm4(self) -> bool {
+        use Work::*;
+        matches!(
+            self,
+            EcbEncrypt
+                | EcbDecrypt
+                | CbcEncrypt
+                | CbcDecrypt
+                | Ctr
+                | Xts
+                | GcmSeal
+                | GcmOpen
+                | CcmSeal
+        )
+    }
+}
+
+/// Some work on a particular message.
+pub(crate) struct Task {
+    pub(crate) work: Work,
+    pub(crate) message: Vec<u8>,
+}
+
+impl Task {
+    /// The work on `size` random bytes.
+    pub(crate) fn random(work: Work, size: usize) -> Result<Self> {
+        Ok(Self {
+            work,
+            message: random_bytes(size)?,
+        })
+    }
+}
+
+pub(crate) fn random_bytes(len: usize) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; len];
+    getrandom::fill(&mut bytes)?;
+    Ok(bytes)
+}
