@@ -25,7 +25,7 @@ struct Case {
 
 fn sm4_cases() -> Vec<Case> {
     let cases = shangmi_sm4::Backend::available().flat_map(|backend| {
-        let mut widths = [backend.batch_widths(), &[1]].concat();
+        let mut widths = [shangmi_sm4::internal::batch_widths(backend), &[1]].concat();
         widths.sort_unstable();
         widths.dedup();
         let batches = widths

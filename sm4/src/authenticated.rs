@@ -2,11 +2,12 @@
 
 use crate::{
     Sm4,
-    backend::{Block, CHUNK, Scratch, declassify, wipe},
+    backend::{Block, CHUNK, Scratch},
     block::Direction,
     ctr::{Counter, xor_stream},
 };
 use cipher::InOutBuf;
+use sm_low::{declassify, wipe};
 use subtle::ConstantTimeEq;
 
 /// Which side of the cipher the MAC reads.

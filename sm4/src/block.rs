@@ -1,6 +1,6 @@
 //! The block cipher, and the adapters between the `cipher` traits and whole runs of blocks.
 
-use crate::backend::{Backend, Block, Blocks, RoundKeys, wipe};
+use crate::backend::{Backend, Block, Blocks, RoundKeys};
 use cipher::{
     BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
     BlockCipherEncClosure, BlockCipherEncrypt, BlockModeDecBackend, BlockModeEncBackend,
@@ -8,6 +8,7 @@ use cipher::{
     consts::{U16, U256},
     inout::NotEqualError,
 };
+use sm_low::wipe;
 
 /// The SM4 block cipher (GB/T 32907), with its key expanded.
 ///

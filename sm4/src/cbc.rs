@@ -2,10 +2,11 @@
 
 use crate::{
     Sm4,
-    backend::{Block, Blocks, CHUNK, Scratch, wipe},
+    backend::{Block, Blocks, CHUNK, Scratch},
     block::{Direction, pieces},
 };
 use cipher::{InnerIvInit, Iv, IvSizeUser, IvState, SetIvState, consts::U16};
+use sm_low::wipe;
 
 /// SM4 encryption in CBC mode. The IV must be unpredictable, and new for each message.
 ///

@@ -2,13 +2,14 @@
 
 use crate::{
     Sm4,
-    backend::{Backend, Block, CHUNK, Scratch, declassify, wipe},
+    backend::{Backend, Block, CHUNK, Scratch},
     block::{Direction, pieces},
 };
 use cipher::{
     InOutBuf, InnerIvInit, Iv, IvSizeUser, OverflowError, SeekNum, StreamCipher, StreamCipherError,
     StreamCipherSeek, common::InnerUser, consts::U16,
 };
+use sm_low::{declassify, wipe};
 
 /// A counter block, by how much of it counts.
 #[derive(Clone, Copy)]

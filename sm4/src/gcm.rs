@@ -3,7 +3,7 @@
 use crate::{
     Sm4,
     authenticated::{MacReads, aead_traits, crypt_and_mac, mask_tag, zero_padded},
-    backend::{Block, GHASH_POWERS, GhashKey, wipe},
+    backend::{Block, GHASH_POWERS, GhashKey},
     block::Direction,
     ctr::Counter,
 };
@@ -13,6 +13,7 @@ use cipher::{
     consts::{U12, U16},
 };
 use core::marker::PhantomData;
+use sm_low::wipe;
 
 /// SM4-GCM with a 12-byte nonce and a 16-byte tag, as in RFC 8998. This is the mode to choose.
 ///

@@ -6,3 +6,8 @@ use crate::Backend;
 pub fn with_backend<R>(backend: Backend, body: impl FnOnce() -> R) -> R {
     sm_low::cpu::Algorithm::Sm4.choose(Backend::available(), backend, body)
 }
+
+/// The sizes of a back end's batches in blocks, widest first.
+pub fn batch_widths(backend: Backend) -> &'static [usize] {
+    backend.batch_widths()
+}

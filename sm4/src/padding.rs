@@ -1,8 +1,9 @@
 //! Removing padding without showing what was wrong with it.
 
-use crate::backend::{Block, declassify, wipe};
+use crate::backend::Block;
 use cipher::block_padding::{Error, Padding, Pkcs7};
 use core::any::TypeId;
+use sm_low::{declassify, wipe};
 use subtle::{ConstantTimeEq, ConstantTimeGreater};
 
 /// The message in `blocks`, which are zeroed if their padding is wrong.

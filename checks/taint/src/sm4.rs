@@ -50,7 +50,7 @@ fn cipher(backend: Backend, secrets: &mut Secrets) -> Sm4 {
 /// Each batch, full and padded, and a single block.
 fn blocks(backend: Backend, secrets: &mut Secrets) {
     let (cipher, mut buffer) = (cipher(backend, secrets), [0; CAPACITY]);
-    for &width in backend.batch_widths() {
+    for &width in shangmi_sm4::internal::batch_widths(backend) {
         let blocks = Array::slice_as_chunks_mut(secrets.fill(&mut buffer[..16 * width])).0;
         cipher.encrypt_blocks(blocks);
         cipher.decrypt_blocks(&mut blocks[1..]);

@@ -72,76 +72,60 @@ macro_rules! back_end {
         ghash: $ghash:expr,
         batches: [$($batch:ident: $width:tt from $from:tt => $groups:tt x $parallel:expr,)+],
     ) => {
-        pub(in crate::backend) use table::KERNELS;
         use crate::backend::{
             BitOrder, Block, Blocks, GhashKey, RoundKeys,
-            kernels::{Ghash, Glue, Parallel, Serial},
+            kernels::{Batch, Ghash, Glue, Kernels, Parallel, Serial},
         };
 
-        const WIDTHS: &[usize] = &[$($width),+];
+        pub(in crate::backend) static KERNELS: Kernels = Kernels {
+            name: $name,
+            detected,
+            expand_key,
+            chain,
+            widths: &[$($width),+],
+            batches: &[$(Batch { from: $from, run: $batch }),+],
+            xor,
+            counters,
+            extend_tweaks,
+            ghash_key,
+            ghash,
+        };
 
-        mod table {
-            use crate::backend::kernels::{Batch, Kernels};
+        sm_low::entry_points! {
+            features: $features;
 
-            back_end!(@detect $features);
-
-            pub(in crate::backend) static KERNELS: Kernels = Kernels {
-                name: $name,
-                detected,
-                expand_key: super::expand_key,
-                chain: super::chain,
-                widths: super::WIDTHS,
-                batches: &[$(Batch { from: $from, run: super::$batch }),+],
-                xor: super::xor,
-                counters: super::counters,
-                extend_tweaks: super::extend_tweaks,
-                ghash_key: super::ghash_key,
-                ghash: super::ghash,
-            };
-        }
-
-        back_end! { @enable $features
+            #[inline(never)]
             fn expand_key(key: &Block, keys: &mut RoundKeys) {
                 Serial::expand_key($serial, key, keys);
             }
+            #[inline(never)]
             fn chain(keys: &RoundKeys, state: &mut Block, blocks: Blocks<'_, '_>) {
                 Serial::chain($serial, keys, state, blocks);
             }
-            $(fn $batch(keys: &RoundKeys, blocks: Blocks<'_, '_>) {
+            $(#[inline(never)]
+            fn $batch(keys: &RoundKeys, blocks: Blocks<'_, '_>) {
                 Parallel::batch::<$groups, $width>($parallel, keys, blocks);
             })+
+            #[inline(never)]
             fn xor(pad: &[Block], blocks: Blocks<'_, '_>) {
                 Glue::xor_blocks($glue, pad, blocks);
             }
+            #[inline(never)]
             fn counters(first: u128, blocks: &mut [Block]) {
                 Glue::counters($glue, first, blocks);
             }
+            #[inline(never)]
             fn extend_tweaks(order: BitOrder, tweaks: &mut [Block]) {
                 Glue::extend_tweaks($glue, order, tweaks);
             }
+            #[inline(never)]
             fn ghash_key(h: &Block, key: &mut GhashKey) {
                 Ghash::prepare($ghash, h, key);
             }
+            #[inline(never)]
             fn ghash(key: &GhashKey, state: &mut Block, blocks: &[Block]) {
                 Ghash::absorb($ghash, key, state, blocks);
             }
         }
-    };
-    (@detect []) => {
-        fn detected() -> bool {
-            true
-        }
-    };
-    (@detect [$($feature:tt),+]) => {
-        cpufeatures::new!(cpu, $($feature),+);
-        use cpu::get as detected;
-    };
-    (@enable $features:tt $($function:item)+) => {
-        $(back_end!(@one $features $function);)+
-    };
-    (@one [$($feature:tt),*] $function:item) => {
-        $(#[target_feature(enable = $feature)])*
-        #[inline(never)]
-        $function
     };
 }

@@ -10,7 +10,7 @@ mod kernels;
 mod algebra;
 mod portable;
 mod rounds;
-mod secret;
+mod scratch;
 
 #[cfg(any(
     all(target_arch = "x86_64", target_feature = "sse2"),
@@ -35,8 +35,9 @@ mod x86_64;
 use cipher::{InOutBuf, consts::U16};
 use core::fmt;
 use kernels::Kernels;
+use sm_low::{Mask, cpu::Algorithm};
 
-pub(crate) use secret::{Scratch, declassify, wipe};
+pub(crate) use scratch::Scratch;
 
 pub(crate) type Block = cipher::Array<u8, U16>;
 pub(crate) type Blocks<'inp, 'out> = InOutBuf<'inp, 'out, Block>;
@@ -91,7 +92,7 @@ pub struct Backend(&'static Kernels);
 impl Backend {
     /// The fastest back end for this CPU.
     pub fn detect() -> Self {
-        sm_low::cpu::Algorithm::Sm4
+        Algorithm::Sm4
             .pick(Self::available())
             .unwrap_or(Self(&portable::KERNELS))
     }
@@ -108,10 +109,9 @@ impl Backend {
         self.0.name
     }
 
-    /// The sizes of the back end's batches in blocks, widest first. For benchmarks and tests:
-    /// this is outside the API.
-    #[doc(hidden)]
-    pub fn batch_widths(self) -> &'static [usize] {
+    /// The sizes of the back end's batches in blocks, widest first.
+    #[cfg(feature = "internal")]
+    pub(crate) fn batch_widths(self) -> &'static [usize] {
         self.0.widths
     }
 
@@ -211,11 +211,12 @@ impl BitOrder {
         match self {
             Self::Ieee => {
                 let t = u128::from_le_bytes(tweak.0);
-                ((t << 1) ^ (secret::mask(t >> 127) & 0x87)).to_le_bytes()
+                ((t << 1) ^ (Mask::from_bit((t >> 127) as u64).get() as u128 & 0x87)).to_le_bytes()
             }
             Self::Gb => {
                 let t = u128::from_be_bytes(tweak.0);
-                ((t >> 1) ^ (secret::mask(t & 1) & (0xe1 << 120))).to_be_bytes()
+                ((t >> 1) ^ (Mask::from_bit(t as u64 & 1).get() as u128 & (0xe1 << 120)))
+                    .to_be_bytes()
             }
         }
         .into()

@@ -8,7 +8,7 @@ mod streaming;
 mod sweeps;
 mod vectors;
 
-use shangmi_sm4::{Backend, Sm4};
+use shangmi_sm4::{Backend, Sm4, internal::batch_widths};
 
 /// The cipher under `key` on each back end.
 fn ciphers(key: &[u8]) -> impl Iterator<Item = (Backend, Sm4)> {
@@ -40,6 +40,6 @@ fn detection_picks_the_first_of_distinct_back_ends() {
     assert_eq!(all[all.len() - 1].name(), "portable");
     for (i, backend) in all.iter().enumerate() {
         assert!(!all[..i].contains(backend));
-        assert!(backend.batch_widths().is_sorted_by(|a, b| a > b));
+        assert!(batch_widths(*backend).is_sorted_by(|a, b| a > b));
     }
 }

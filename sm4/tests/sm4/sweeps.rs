@@ -10,7 +10,7 @@ use shangmi_sm4::cipher::{
 };
 use shangmi_sm4::{
     Backend, Gcm, Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ccm, Sm4Ctr, Sm4EcbDec, Sm4EcbEnc, Sm4Gcm, Sm4Xts,
-    Sm4XtsGb,
+    Sm4XtsGb, internal::batch_widths,
 };
 
 /// Past twice the widest batch of any back end.
@@ -165,8 +165,8 @@ fn xts(trial: &Trial) {
 
 /// Each length up to two blocks, the lengths around each batch, and the longest.
 fn edges(step: usize) -> Vec<usize> {
-    assert!(Backend::available().all(|backend| 2 * 16 * backend.batch_widths()[0] < LONGEST));
-    let widths = Backend::available().flat_map(Backend::batch_widths);
+    assert!(Backend::available().all(|backend| 2 * 16 * batch_widths(backend)[0] < LONGEST));
+    let widths = Backend::available().flat_map(batch_widths);
     let around =
         widths.flat_map(|width| [16 * width - 16, 16 * width - 1, 16 * width, 16 * width + 17]);
     let mut lengths: Vec<_> = (0..34)

@@ -1,10 +1,8 @@
 //! NEON's vectors.
 
 use crate::backend::{Block, RoundKey, simd::Simd};
-use core::{
-    arch::{aarch64::*, asm},
-    mem::transmute,
-};
+use core::{arch::aarch64::*, mem::transmute};
+use sm_low::barrier;
 
 /// Proof that the CPU has NEON, which holds wherever this module is compiled.
 #[derive(Clone, Copy)]
@@ -51,12 +49,8 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn pin(self, mut v: V) -> V {
-        // SAFETY: the template is only a comment.
-        unsafe {
-            asm!("/* {:v} */", inout(vreg) v, options(pure, nomem, nostack, preserves_flags))
-        };
-        v
+    fn pin(self, v: V) -> V {
+        barrier::neon(v)
     }
 
     /// Pinned, any shuffle is one TBL. The optimizer would reverse a vector in two instructions.

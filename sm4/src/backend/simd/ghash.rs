@@ -4,8 +4,9 @@
 //! product a·b·x⁻¹²⁸ needs no reflection of bits.
 
 use super::{Extension, REVERSE, Simd, Vector};
-use crate::backend::{Block, GHASH_POWERS, GhashKey, kernels::Ghash, rounds::skip, secret::mask};
+use crate::backend::{Block, GHASH_POWERS, GhashKey, kernels::Ghash, rounds::skip};
 use core::slice::{from_mut, from_ref};
+use sm_low::Mask;
 
 /// Carry-less products of the 64-bit halves of each lane.
 pub(in crate::backend) trait Clmul: Extension {
@@ -70,7 +71,8 @@ impl<C: Clmul> Ghash for C {
     fn prepare(self, h: &Block, key: &mut GhashKey) {
         let s = self.simd();
         let h = u128::from_be_bytes(h.0);
-        key[GHASH_POWERS - 1].0 = ((h << 1) ^ (mask(h >> 127) & MODULUS)).to_le_bytes();
+        let carry = Mask::from_bit((h >> 127) as u64).get() as u128;
+        key[GHASH_POWERS - 1].0 = ((h << 1) ^ (carry & MODULUS)).to_le_bytes();
         let mut known = 1;
         while known < GHASH_POWERS {
             let (higher, lower) = key[GHASH_POWERS - 2 * known..].split_at_mut(known);

@@ -1,11 +1,12 @@
 //! Vectors of 128, 256 and 512 bits.
 
 use crate::backend::{Block, RoundKey, simd::Simd};
-use core::{arch::asm, arch::x86_64::*, mem::transmute};
+use core::{arch::x86_64::*, mem::transmute};
+use sm_low::barrier;
 
-/// Defines a token for a width of vector, and the function behind its `pin`.
+/// Defines a token for a width of vector.
 macro_rules! width {
-    ($name:ident, $features:literal, $vector:ty, $register:ident) => {
+    ($name:ident, $features:literal) => {
         #[doc = concat!("Proof that the CPU has ", $features, ".")]
         #[derive(Clone, Copy)]
         pub(super) struct $name(());
@@ -16,23 +17,13 @@ macro_rules! width {
             pub(super) fn new() -> Self {
                 Self(())
             }
-
-            #[inline]
-            #[target_feature(enable = $features)]
-            fn opaque(mut v: $vector) -> $vector {
-                // SAFETY: the template is only a comment.
-                unsafe {
-                    asm!("/* {} */", inout($register) v, options(pure, nomem, nostack, preserves_flags));
-                }
-                v
-            }
         }
     };
 }
 
-width!(Xmm, "ssse3", __m128i, xmm_reg);
-width!(Ymm, "avx2", __m256i, ymm_reg);
-width!(Zmm, "avx512f,avx512bw", __m512i, zmm_reg);
+width!(Xmm, "ssse3");
+width!(Ymm, "avx2");
+width!(Zmm, "avx512f,avx512bw");
 
 #[inline(always)]
 fn lane(bytes: &[u8; 16]) -> __m128i {
@@ -83,7 +74,7 @@ impl Simd for Xmm {
         fn shl32(self, v: __m128i, n: i32) -> __m128i { _mm_sll_epi32(v, _mm_cvtsi32_si128(n)) }
         fn shr32(self, v: __m128i, n: i32) -> __m128i { _mm_srl_epi32(v, _mm_cvtsi32_si128(n)) }
         fn lookup(self, table: __m128i, i: __m128i) -> __m128i { _mm_shuffle_epi8(table, i) }
-        fn pin(self, v: __m128i) -> __m128i { Self::opaque(v) }
+        fn pin(self, v: __m128i) -> __m128i { barrier::xmm(v) }
 
         fn nibbles(self, v: __m128i) -> [__m128i; 2] {
             let mask = self.splat8(0x0f);
@@ -146,7 +137,7 @@ impl Simd for Ymm {
         fn shl32(self, v: __m256i, n: i32) -> __m256i { _mm256_sll_epi32(v, _mm_cvtsi32_si128(n)) }
         fn shr32(self, v: __m256i, n: i32) -> __m256i { _mm256_srl_epi32(v, _mm_cvtsi32_si128(n)) }
         fn lookup(self, table: __m256i, i: __m256i) -> __m256i { _mm256_shuffle_epi8(table, i) }
-        fn pin(self, v: __m256i) -> __m256i { Self::opaque(v) }
+        fn pin(self, v: __m256i) -> __m256i { barrier::ymm(v) }
 
         fn nibbles(self, v: __m256i) -> [__m256i; 2] {
             let mask = self.nibble_mask();
@@ -214,7 +205,7 @@ impl Simd for Zmm {
         fn shl32(self, v: __m512i, n: i32) -> __m512i { _mm512_sll_epi32(v, _mm_cvtsi32_si128(n)) }
         fn shr32(self, v: __m512i, n: i32) -> __m512i { _mm512_srl_epi32(v, _mm_cvtsi32_si128(n)) }
         fn lookup(self, table: __m512i, i: __m512i) -> __m512i { _mm512_shuffle_epi8(table, i) }
-        fn pin(self, v: __m512i) -> __m512i { Self::opaque(v) }
+        fn pin(self, v: __m512i) -> __m512i { barrier::zmm(v) }
 
         fn xor3(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
             _mm512_ternarylogic_epi32::<0x96>(a, b, c)

@@ -1,0 +1,45 @@
+//! Stack space for secrets.
+
+use super::{Block, CHUNK, SEED_TWEAKS};
+use core::{mem::MaybeUninit, slice};
+use sm_low::wipe;
+
+const CAPACITY: usize = CHUNK + SEED_TWEAKS;
+
+/// Stack space for a chunk of key stream or tweaks. Only the part in use is initialized, and
+/// wiped on drop, so a short message does not pay for the rest.
+#[repr(C, align(64))]
+pub(crate) struct Scratch {
+    space: [MaybeUninit<Block>; CAPACITY],
+    /// The blocks before this index are initialized.
+    used: usize,
+}
+
+impl Scratch {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self {
+            space: [const { MaybeUninit::uninit() }; CAPACITY],
+            used: 0,
+        }
+    }
+
+    /// The first `count` blocks, at most `CHUNK + SEED_TWEAKS`, as they were left or else zero.
+    #[inline]
+    pub(crate) fn blocks(&mut self, count: usize) -> &mut [Block] {
+        let space = &mut self.space[..count];
+        if count > self.used {
+            space[self.used..].fill(MaybeUninit::zeroed());
+            self.used = count;
+        }
+        // SAFETY: `space` has `count` blocks, and `count <= self.used`.
+        unsafe { slice::from_raw_parts_mut(space.as_mut_ptr().cast(), count) }
+    }
+}
+
+impl Drop for Scratch {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(Block::slice_as_flattened_mut(self.blocks(self.used)));
+    }
+}
