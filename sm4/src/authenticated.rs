@@ -1,10 +1,10 @@
 //! What GCM and CCM have in common: CTR with a MAC beside it, and a tag masked by counter zero.
 
 use crate::{
-    Sm4,
-    backend::{Block, CHUNK, Scratch},
-    block::Direction,
+    backend::Scratch,
+    block::Sm4,
     ctr::{Counter, xor_stream},
+    formulas::types::{Block, CHUNK, Direction},
 };
 use cipher::InOutBuf;
 use sm_low::{declassify, wipe};

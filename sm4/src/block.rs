@@ -1,6 +1,9 @@
 //! The block cipher, and the adapters between the `cipher` traits and whole runs of blocks.
 
-use crate::backend::{Backend, Block, Blocks, RoundKeys};
+use crate::{
+    backend::Backend,
+    formulas::types::{Block, Blocks, Direction, RoundKeys},
+};
 use cipher::{
     BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
     BlockCipherEncClosure, BlockCipherEncrypt, BlockModeDecBackend, BlockModeEncBackend,
@@ -32,13 +35,6 @@ pub struct Sm4 {
 }
 
 keyed_type!(Sm4, "Sm4");
-
-/// Which way a mode is working.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Direction {
-    Encrypt,
-    Decrypt,
-}
 
 impl Sm4 {
     /// Expands `key` for a chosen back end. Every mode that is built from the result uses that
@@ -203,20 +199,4 @@ direction! {
     Decrypt: BlockCipherDecrypt, BlockCipherDecClosure, BlockCipherDecBackend, BlockModeDecBackend,
     decrypt_with_backend, decrypt_block, decrypt_par_blocks, decrypt_tail_blocks,
     decrypt_blocks, decrypt_blocks_inout, decrypt_blocks_b2b
-}
-
-/// Splits `buffer` into pieces of `size` items, of which the last may be shorter.
-#[inline]
-pub(crate) fn pieces<'inp, 'out, T>(
-    buffer: cipher::InOutBuf<'inp, 'out, T>,
-    size: usize,
-) -> impl Iterator<Item = cipher::InOutBuf<'inp, 'out, T>> {
-    let mut remaining = Some(buffer);
-    core::iter::from_fn(move || {
-        let buffer = remaining.take().filter(|buffer| !buffer.is_empty())?;
-        let length = buffer.len().min(size);
-        let (piece, rest) = buffer.split_at(length);
-        remaining = Some(rest);
-        Some(piece)
-    })
 }

@@ -1,9 +1,10 @@
 //! CBC mode (GB/T 17964, clause 6).
 
 use crate::{
-    Sm4,
-    backend::{Block, Blocks, CHUNK, Scratch},
-    block::{Direction, pieces},
+    backend::Scratch,
+    block::Sm4,
+    block_mode::block_mode,
+    formulas::types::{Block, Blocks, CHUNK, Direction, pieces},
 };
 use cipher::{InnerIvInit, Iv, IvSizeUser, IvState, SetIvState, consts::U16};
 use sm_low::wipe;

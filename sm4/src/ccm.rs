@@ -1,11 +1,11 @@
 //! CCM (NIST SP 800-38C).
 
 use crate::{
-    Sm4,
     authenticated::{MacReads, aead_traits, crypt_and_mac, mask_tag, zero_padded},
-    backend::{Block, Blocks, CHUNK, Scratch},
-    block::Direction,
+    backend::Scratch,
+    block::Sm4,
     ctr::Counter,
+    formulas::types::{Block, Blocks, CHUNK, Direction},
 };
 use cipher::{
     InOutBuf,

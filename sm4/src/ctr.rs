@@ -1,9 +1,9 @@
 //! CTR mode (GB/T 17964, clause 9), and the counters that GCM and CCM share with it.
 
 use crate::{
-    Sm4,
-    backend::{Backend, Block, CHUNK, Scratch},
-    block::{Direction, pieces},
+    backend::{Backend, Scratch},
+    block::Sm4,
+    formulas::types::{Block, CHUNK, Direction, pieces},
 };
 use cipher::{
     InOutBuf, InnerIvInit, Iv, IvSizeUser, OverflowError, SeekNum, StreamCipher, StreamCipherError,

@@ -1,6 +1,10 @@
 //! ECB mode (GB/T 17964, clause 5).
 
-use crate::{Sm4, backend::Blocks, block::Direction};
+use crate::{
+    block::Sm4,
+    block_mode::block_mode,
+    formulas::types::{Blocks, Direction},
+};
 use cipher::common::InnerInit;
 
 /// SM4 encryption in ECB mode, for partners that insist on it.

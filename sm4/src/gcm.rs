@@ -1,11 +1,10 @@
 //! GCM (NIST SP 800-38D).
 
 use crate::{
-    Sm4,
     authenticated::{MacReads, aead_traits, crypt_and_mac, mask_tag, zero_padded},
-    backend::{Block, GHASH_POWERS, GhashKey},
-    block::Direction,
+    block::Sm4,
     ctr::Counter,
+    formulas::types::{Block, Direction, GHASH_POWERS, GhashKey},
 };
 use cipher::{
     BlockCipherEncrypt, InOutBuf,

@@ -1,6 +1,6 @@
 //! Hooks for this project's own tests and benchmarks. They are outside the API.
 
-use crate::Backend;
+use crate::backend::Backend;
 
 /// Runs `body`, during which [`Backend::detect`] gives `backend` on this thread.
 pub fn with_backend<R>(backend: Backend, body: impl FnOnce() -> R) -> R {

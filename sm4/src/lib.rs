@@ -4,11 +4,14 @@
 #[macro_use]
 mod macros;
 
+mod formulas;
+
 #[allow(unsafe_code)]
 mod backend;
 
 mod authenticated;
 mod block;
+mod block_mode;
 mod cbc;
 mod ccm;
 mod ctr;

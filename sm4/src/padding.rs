@@ -1,6 +1,6 @@
 //! Removing padding without showing what was wrong with it.
 
-use crate::backend::Block;
+use crate::formulas::types::Block;
 use cipher::block_padding::{Error, Padding, Pkcs7};
 use core::any::TypeId;
 use sm_low::{declassify, wipe};

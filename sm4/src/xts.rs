@@ -1,9 +1,12 @@
 //! XTS with ciphertext stealing (IEEE 1619, clause 5; GB/T 17964, clause 10).
 
 use crate::{
-    Sm4,
-    backend::{BitOrder, Block, CHUNK, SEED_TWEAKS, Scratch},
-    block::Direction,
+    backend::Scratch,
+    block::Sm4,
+    formulas::{
+        tweak::BitOrder,
+        types::{Block, CHUNK, Direction, SEED_TWEAKS},
+    },
 };
 use cipher::{BlockCipherEncrypt, Key, KeyInit, KeySizeUser, consts::U32};
 use core::{fmt, slice};

@@ -1,6 +1,9 @@
 //! What a back end consists of, and the macro that assembles one from its parts.
 
-use super::{BitOrder, Block, Blocks, GhashKey, RoundKeys};
+use crate::formulas::{
+    tweak::BitOrder,
+    types::{Block, Blocks, GhashKey, RoundKeys},
+};
 
 /// A back end's entry points. Each does what the `Backend` method of its name says, and is sound
 /// for any arguments once `detected` has returned true.
@@ -25,40 +28,6 @@ pub(super) struct Batch {
     pub(super) run: unsafe fn(&RoundKeys, Blocks<'_, '_>),
 }
 
-/// The work in which each step waits for the one before.
-pub(super) trait Serial {
-    fn expand_key(self, key: &Block, keys: &mut RoundKeys);
-    fn chain(self, keys: &RoundKeys, state: &mut Block, blocks: Blocks<'_, '_>);
-}
-
-/// The rounds on independent blocks.
-pub(super) trait Parallel: Sized {
-    /// The blocks in one group.
-    const GROUP: usize;
-
-    /// Runs the rounds on at most `N` groups, interleaved.
-    fn crypt<const N: usize>(self, keys: &RoundKeys, blocks: Blocks<'_, '_>);
-
-    /// `crypt`, with a check of the width that the back end states.
-    #[inline(always)]
-    fn batch<const N: usize, const WIDTH: usize>(self, keys: &RoundKeys, blocks: Blocks<'_, '_>) {
-        const { assert!(N * Self::GROUP == WIDTH) };
-        self.crypt::<N>(keys, blocks);
-    }
-}
-
-/// What the modes do around the cipher.
-pub(super) trait Glue {
-    fn xor_blocks(self, pad: &[Block], blocks: Blocks<'_, '_>);
-    fn counters(self, first: u128, blocks: &mut [Block]);
-    fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]);
-}
-
-pub(super) trait Ghash {
-    fn prepare(self, h: &Block, key: &mut GhashKey);
-    fn absorb(self, key: &GhashKey, state: &mut Block, blocks: &[Block]);
-}
-
 /// Defines a module's entry points and its `KERNELS`.
 ///
 /// The one list of features is both detected and enabled. The parts are expressions that are
@@ -72,9 +41,11 @@ macro_rules! back_end {
         ghash: $ghash:expr,
         batches: [$($batch:ident: $width:tt from $from:tt => $groups:tt x $parallel:expr,)+],
     ) => {
-        use crate::backend::{
-            BitOrder, Block, Blocks, GhashKey, RoundKeys,
-            kernels::{Batch, Ghash, Glue, Kernels, Parallel, Serial},
+        use crate::backend::kernels::{Batch, Kernels};
+        use crate::formulas::{
+            parts::{Ghash, Glue, Parallel, Serial},
+            tweak::BitOrder,
+            types::{Block, Blocks, GhashKey, RoundKeys},
         };
 
         pub(in crate::backend) static KERNELS: Kernels = Kernels {

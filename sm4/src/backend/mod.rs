@@ -7,9 +7,7 @@
 #[macro_use]
 mod kernels;
 
-mod algebra;
 mod portable;
-mod rounds;
 mod scratch;
 
 #[cfg(any(
@@ -32,34 +30,15 @@ mod aarch64;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86_64;
 
-use cipher::{InOutBuf, consts::U16};
+use crate::formulas::{
+    tweak::BitOrder,
+    types::{Block, Blocks, GhashKey, RoundKeys},
+};
 use core::fmt;
 use kernels::Kernels;
-use sm_low::{Mask, cpu::Algorithm};
+use sm_low::cpu::Algorithm;
 
 pub(crate) use scratch::Scratch;
-
-pub(crate) type Block = cipher::Array<u8, U16>;
-pub(crate) type Blocks<'inp, 'out> = InOutBuf<'inp, 'out, Block>;
-
-/// A round key as a little-endian word, in the basis of the back end that made it.
-type RoundKey = [u8; 4];
-pub(crate) type RoundKeys = [RoundKey; 32];
-
-/// Whether the target has wide batches to feed, and stack to spare for them.
-const WIDE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
-
-/// The blocks that a mode handles at a time: a multiple of every back end's widest batch.
-pub(crate) const CHUNK: usize = if WIDE { 128 } else { 16 };
-
-/// How many XTS tweaks [`Backend::extend_tweaks`] starts from.
-pub(crate) const SEED_TWEAKS: usize = 8;
-
-/// The blocks that GHASH takes per reduction.
-pub(crate) const GHASH_POWERS: usize = if WIDE { 32 } else { 1 };
-
-/// GHASH's key, in the form of the back end that made it.
-pub(crate) type GhashKey = [Block; GHASH_POWERS];
 
 /// This target's SIMD back ends, best first.
 const SIMD: &[&[&Kernels]] = &[
@@ -162,7 +141,7 @@ impl Backend {
         unsafe { (self.0.counters)(first, blocks) }
     }
 
-    /// Continues the run of XTS tweaks that fills the first [`SEED_TWEAKS`] of `tweaks`.
+    /// Continues the run of XTS tweaks that fills the first `SEED_TWEAKS` of `tweaks`.
     pub(crate) fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]) {
         // SAFETY: as in `expand_key`.
         unsafe { (self.0.extend_tweaks)(order, tweaks) }
@@ -192,33 +171,5 @@ impl Eq for Backend {}
 impl fmt::Debug for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Backend").field(&self.name()).finish()
-    }
-}
-
-/// Where each byte of an XTS tweak keeps its lowest power of x.
-#[derive(Clone, Copy)]
-pub(crate) enum BitOrder {
-    /// In its least significant bit, as in IEEE 1619.
-    Ieee,
-    /// In its most significant bit, as in GB/T 17964.
-    Gb,
-}
-
-impl BitOrder {
-    /// Multiplies by x modulo x¹²⁸ + x⁷ + x² + x + 1.
-    #[inline]
-    pub(crate) fn double(self, tweak: &Block) -> Block {
-        match self {
-            Self::Ieee => {
-                let t = u128::from_le_bytes(tweak.0);
-                ((t << 1) ^ (Mask::from_bit((t >> 127) as u64).get() as u128 & 0x87)).to_le_bytes()
-            }
-            Self::Gb => {
-                let t = u128::from_be_bytes(tweak.0);
-                ((t >> 1) ^ (Mask::from_bit(t as u64 & 1).get() as u128 & (0xe1 << 120)))
-                    .to_be_bytes()
-            }
-        }
-        .into()
     }
 }

@@ -1,6 +1,6 @@
 //! Stack space for secrets.
 
-use super::{Block, CHUNK, SEED_TWEAKS};
+use crate::formulas::types::{Block, CHUNK, SEED_TWEAKS};
 use core::{mem::MaybeUninit, slice};
 use sm_low::wipe;
 

@@ -3,13 +3,13 @@
 
 use super::vectors::Neon;
 use crate::backend::{
-    algebra,
-    portable::Portable,
+    portable::scalar::Portable,
     simd::{
-        Extension, Simd,
         sliced::{Bytes, Sbox, Splat, Words},
+        vector::{Extension, Simd},
     },
 };
+use crate::formulas::algebra;
 use core::arch::{aarch64::*, asm};
 
 back_end! {

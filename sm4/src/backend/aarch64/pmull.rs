@@ -1,7 +1,7 @@
 //! Carry-less multiplication through PMULL.
 
 use super::vectors::Neon;
-use crate::backend::simd::{Simd, ghash::Clmul};
+use crate::backend::simd::{ghash::Clmul, vector::Simd};
 use core::arch::aarch64::*;
 
 extension!(

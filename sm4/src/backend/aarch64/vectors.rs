@@ -1,6 +1,9 @@
 //! NEON's vectors.
 
-use crate::backend::{Block, RoundKey, simd::Simd};
+use crate::{
+    backend::simd::vector::Simd,
+    formulas::types::{Block, RoundKey},
+};
 use core::{arch::aarch64::*, mem::transmute};
 use sm_low::barrier;
 

@@ -3,8 +3,11 @@
 //! The `ghash` crate would serve, but it does not compile for x86 targets that lack SSE2, such as
 //! `x86_64-unknown-none`.
 
-use super::Portable;
-use crate::backend::{Block, GhashKey, kernels::Ghash};
+use super::scalar::Portable;
+use crate::formulas::{
+    parts::Ghash,
+    types::{Block, GhashKey},
+};
 
 impl Ghash for Portable {
     fn prepare(self, h: &Block, key: &mut GhashKey) {

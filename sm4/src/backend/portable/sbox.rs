@@ -3,7 +3,7 @@
 //! In an extension by a root t of t² + t + c, the inverse of a₁t + a₀ is (a₁t + a₀ + a₁) / Δ,
 //! where Δ = c·a₁² + a₀(a₀ + a₁) lies in the field below. Zero maps to zero, as SM4 needs.
 
-use crate::backend::algebra::{Affine, Field, TOWER_NU};
+use crate::formulas::algebra::{Affine, Field, TOWER_NU};
 use core::{array::from_fn, ops::BitXor};
 
 /// The same bit of many bytes.

@@ -2,12 +2,12 @@
 //! of the plane and one block at each position in the quarter, so rotating by bytes is one rotation.
 
 use super::{
-    Portable,
     sbox::{self, Plane},
+    scalar::Portable,
 };
-use crate::backend::{
-    Block, RoundKey,
-    rounds::{Layout, skip, skip_mut},
+use crate::formulas::{
+    rounds::Layout,
+    types::{Block, RoundKey, skip, skip_mut},
 };
 use core::array::from_fn;
 

@@ -1,7 +1,10 @@
 //! The S-box through a round of AES, with the maps around it as look-ups by nibble.
 
-use super::{Extension, Simd, Vector, sliced::Sbox};
-use crate::backend::algebra::{AES_AFFINE, AES_DOUBLE, Affine, aes_basis};
+use super::{
+    sliced::Sbox,
+    vector::{Extension, Simd, Vector},
+};
+use crate::formulas::algebra::{AES_AFFINE, AES_DOUBLE, Affine, aes_basis};
 
 /// An AES round in each lane.
 pub(in crate::backend) trait AesRound: Extension {

@@ -3,8 +3,11 @@
 //! With its bytes reversed, GHASH is POLYVAL under the key H·x (RFC 8452, appendix A), whose
 //! product a·b·x⁻¹²⁸ needs no reflection of bits.
 
-use super::{Extension, REVERSE, Simd, Vector};
-use crate::backend::{Block, GHASH_POWERS, GhashKey, kernels::Ghash, rounds::skip};
+use super::vector::{Extension, REVERSE, Simd, Vector};
+use crate::formulas::{
+    parts::Ghash,
+    types::{Block, GHASH_POWERS, GhashKey, skip},
+};
 use core::slice::{from_mut, from_ref};
 use sm_low::Mask;
 

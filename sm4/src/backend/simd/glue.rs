@@ -1,10 +1,10 @@
 //! Counters, tweaks and XOR, a vector at a time.
 
-use super::{REVERSE, Simd, ZERO};
-use crate::backend::{
-    BitOrder, Block, Blocks, SEED_TWEAKS,
-    kernels::Glue,
-    rounds::{skip, skip_mut},
+use super::vector::{REVERSE, Simd, ZERO};
+use crate::formulas::{
+    parts::Glue,
+    tweak::BitOrder,
+    types::{Block, Blocks, SEED_TWEAKS, skip, skip_mut},
 };
 
 const fn number(n: u128) -> Block {

@@ -1,11 +1,10 @@
 //! The cipher on CPUs that have instructions for SM4. Each lane holds one block.
 
-use super::{Extension, FK, REVERSE, SWAP_WORD_BYTES, Simd, Vector};
-use crate::backend::{
-    Block, Blocks, RoundKey, RoundKeys,
+use super::vector::{Extension, FK, REVERSE, SWAP_WORD_BYTES, Simd, Vector};
+use crate::formulas::{
     algebra::CK,
-    kernels::{Parallel, Serial},
-    rounds::{skip, skip_mut},
+    parts::{Parallel, Serial},
+    types::{Block, Blocks, RoundKey, RoundKeys, skip, skip_mut},
 };
 use core::slice::{from_mut, from_ref};
 

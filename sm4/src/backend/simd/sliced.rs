@@ -1,11 +1,11 @@
 //! The three layouts for back ends that compute the S-box on every byte of a vector.
 
-use super::{Extension, FK, ROTATE_8, ROTATE_16, ROTATE_24, SWAP_WORD_BYTES, Simd, Vector};
-use crate::backend::{
-    Block, Blocks, RoundKey, RoundKeys,
+use super::vector::{Extension, FK, ROTATE_8, ROTATE_16, ROTATE_24, SWAP_WORD_BYTES, Simd, Vector};
+use crate::formulas::{
     algebra::CK,
-    kernels::Serial,
-    rounds::{self, Layout, skip, skip_mut},
+    parts::Serial,
+    rounds::{self, Layout},
+    types::{Block, Blocks, RoundKey, RoundKeys, skip, skip_mut},
 };
 use core::slice;
 

@@ -1,7 +1,7 @@
 //! AES rounds through AES-NI and VAES.
 
 use super::vectors::{Xmm, Ymm};
-use crate::backend::simd::{Simd, aes::AesRound};
+use crate::backend::simd::{aes::AesRound, vector::Simd};
 use core::arch::x86_64::*;
 
 extension!(

@@ -2,9 +2,9 @@
 //! single instruction.
 
 use super::vectors::{Xmm, Ymm, Zmm};
-use crate::backend::{
-    algebra::aes_basis::{ENTER, KEY_OFFSET, LEAVE, M0, M1, M3, OUTPUT},
-    simd::sliced::Sbox,
+use crate::{
+    backend::simd::sliced::Sbox,
+    formulas::algebra::aes_basis::{ENTER, KEY_OFFSET, LEAVE, M0, M1, M3, OUTPUT},
 };
 use core::arch::x86_64::*;
 

@@ -12,8 +12,10 @@ mod gfni_avx512;
 mod vaes_avx2;
 mod vsm4;
 
+use super::kernels::Kernels;
+
 /// Best first.
-pub(super) const BACK_ENDS: &[&super::Kernels] = &[
+pub(super) const BACK_ENDS: &[&Kernels] = &[
     &vsm4::KERNELS,
     &gfni_avx512::KERNELS,
     &gfni_avx2::KERNELS,

@@ -1,6 +1,9 @@
 //! Vectors of 128, 256 and 512 bits.
 
-use crate::backend::{Block, RoundKey, simd::Simd};
+use crate::{
+    backend::simd::vector::Simd,
+    formulas::types::{Block, RoundKey},
+};
 use core::{arch::x86_64::*, mem::transmute};
 use sm_low::barrier;
 
@@ -66,6 +69,11 @@ impl Simd for Xmm {
         v
     }
 
+    #[inline(always)]
+    fn pin(self, v: __m128i) -> __m128i {
+        barrier::xmm(v)
+    }
+
     intrinsics! {
         fn splat8(self, byte: u8) -> __m128i { _mm_set1_epi8(byte as i8) }
         fn splat32(self, word: &RoundKey) -> __m128i { _mm_set1_epi32(i32::from_le_bytes(*word)) }
@@ -74,7 +82,6 @@ impl Simd for Xmm {
         fn shl32(self, v: __m128i, n: i32) -> __m128i { _mm_sll_epi32(v, _mm_cvtsi32_si128(n)) }
         fn shr32(self, v: __m128i, n: i32) -> __m128i { _mm_srl_epi32(v, _mm_cvtsi32_si128(n)) }
         fn lookup(self, table: __m128i, i: __m128i) -> __m128i { _mm_shuffle_epi8(table, i) }
-        fn pin(self, v: __m128i) -> __m128i { barrier::xmm(v) }
 
         fn nibbles(self, v: __m128i) -> [__m128i; 2] {
             let mask = self.splat8(0x0f);

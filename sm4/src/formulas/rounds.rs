@@ -1,9 +1,12 @@
 //! The 32 rounds (GB/T 32907, 7.1), written once for every way of laying blocks out in registers.
 
-use super::{Block, Blocks, RoundKey, RoundKeys, kernels::Parallel};
+use super::{
+    parts::Parallel,
+    types::{Block, Blocks, RoundKey, RoundKeys, skip, skip_mut},
+};
 
 /// A way to hold the four words of a group of blocks.
-pub(super) trait Layout: Copy {
+pub(crate) trait Layout: Copy {
     /// One word of each block in the group.
     type Word: Copy;
     const BLOCKS: usize;
@@ -31,17 +34,6 @@ pub(super) trait Layout: Copy {
 
     /// Whether one group alone leaves the CPU waiting for results.
     const LATENCY_BOUND: bool = false;
-}
-
-/// The blocks from `start` on, if there are any.
-#[inline(always)]
-pub(super) fn skip(blocks: &[Block], start: usize) -> &[Block] {
-    blocks.get(start..).unwrap_or_default()
-}
-
-#[inline(always)]
-pub(super) fn skip_mut(blocks: &mut [Block], start: usize) -> &mut [Block] {
-    blocks.get_mut(start..).unwrap_or_default()
 }
 
 impl<L: Layout> Parallel for L {
@@ -123,7 +115,7 @@ fn step<L: Layout, const I: usize>(
 
 /// CBC encryption in a layout of one block. The chaining value never leaves that layout.
 #[inline(always)]
-pub(super) fn chain<L: Layout>(l: L, keys: &RoundKeys, state: &mut Block, blocks: Blocks<'_, '_>) {
+pub(crate) fn chain<L: Layout>(l: L, keys: &RoundKeys, state: &mut Block, blocks: Blocks<'_, '_>) {
     use core::slice::{from_mut, from_ref};
 
     let mut x = l.load(from_ref(state));

@@ -7,10 +7,10 @@
 #![allow(dead_code)]
 
 /// The system parameter FK (GB/T 32907, 7.3).
-pub(super) const FK: [u32; 4] = [0xa3b1_bac6, 0x56aa_3350, 0x677d_9197, 0xb270_22dc];
+pub(crate) const FK: [u32; 4] = [0xa3b1_bac6, 0x56aa_3350, 0x677d_9197, 0xb270_22dc];
 
 /// The fixed parameters CK (GB/T 32907, 7.3) as little-endian words.
-pub(super) static CK: [[u8; 4]; 32] = {
+pub(crate) static CK: [[u8; 4]; 32] = {
     let mut ck = [[0; 4]; 32];
     let mut i = 0;
     while i < 128 {
@@ -48,10 +48,10 @@ macro_rules! affine {
 
 /// An affine map on the bits of a byte.
 #[derive(Clone, Copy)]
-pub(super) struct Affine {
+pub(crate) struct Affine {
     /// The image of each bit under the linear part.
-    pub(super) columns: [u8; 8],
-    pub(super) constant: u8,
+    pub(crate) columns: [u8; 8],
+    pub(crate) constant: u8,
 }
 
 impl Affine {
@@ -66,27 +66,27 @@ impl Affine {
     }
 
     /// This map, and then `next`.
-    pub(super) const fn then(self, next: Self) -> Self {
+    pub(crate) const fn then(self, next: Self) -> Self {
         affine!(|x| next.apply(self.apply(x)))
     }
 
-    pub(super) const fn plus(self, other: Self) -> Self {
+    pub(crate) const fn plus(self, other: Self) -> Self {
         affine!(|x| self.apply(x) ^ other.apply(x))
     }
 
     /// The map of x that gives this map of x ^ `offset`.
-    pub(super) const fn offset(self, offset: u8) -> Self {
+    pub(crate) const fn offset(self, offset: u8) -> Self {
         affine!(|x| self.apply(x ^ offset))
     }
 
-    pub(super) const fn linear(self) -> Self {
+    pub(crate) const fn linear(self) -> Self {
         Self {
             constant: 0,
             ..self
         }
     }
 
-    pub(super) const fn inverse(self) -> Self {
+    pub(crate) const fn inverse(self) -> Self {
         affine!(|y| {
             let mut x = 0;
             while self.apply(x) != y {
@@ -97,7 +97,7 @@ impl Affine {
     }
 
     /// The linear part as GFNI takes it: byte 7 − i selects the inputs of output bit i.
-    pub(super) const fn matrix(self) -> u64 {
+    pub(crate) const fn matrix(self) -> u64 {
         let mut matrix = 0;
         let mut i = 0;
         while i < 64 {
@@ -108,7 +108,7 @@ impl Affine {
     }
 
     /// Tables for the low and the high nibble, whose entries add up to the map.
-    pub(super) const fn nibble_tables(self) -> [[u8; 16]; 2] {
+    pub(crate) const fn nibble_tables(self) -> [[u8; 16]; 2] {
         [
             table!(16, |i| self.apply(i as u8)),
             table!(16, |i| self.linear().apply((i as u8) << 4)),
@@ -118,7 +118,7 @@ impl Affine {
 
 /// A way to write GF(2⁸) in bytes.
 #[derive(Clone, Copy)]
-pub(super) enum Field {
+pub(crate) enum Field {
     /// Polynomials modulo x⁸ + x⁴ + x³ + x + 1.
     Aes,
     /// Three quadratic extensions in a row, each by a root of t² + t + c. The high half of an
@@ -126,7 +126,7 @@ pub(super) enum Field {
     Tower,
 }
 
-pub(super) const TOWER_NU: u8 = 8;
+pub(crate) const TOWER_NU: u8 = 8;
 
 /// x⁸ + x⁷ + x⁶ + x⁵ + x⁴ + x² + 1, which defines the S-box's own field.
 const SM4_POLYNOMIAL: u16 = 0x1f5;
@@ -137,12 +137,12 @@ const SM4_AFFINE: Affine = affine!(|x| {
 });
 
 /// The map that follows the inversion in the S-box of AES.
-pub(super) const AES_AFFINE: Affine = affine!(|x| {
+pub(crate) const AES_AFFINE: Affine = affine!(|x| {
     x ^ x.rotate_left(1) ^ x.rotate_left(2) ^ x.rotate_left(3) ^ x.rotate_left(4) ^ 0x63
 });
 
 /// Multiplication by x in the field of AES.
-pub(super) const AES_DOUBLE: Affine = affine!(|x| (x << 1) ^ ((x >> 7) * 0x1b));
+pub(crate) const AES_DOUBLE: Affine = affine!(|x| (x << 1) ^ ((x >> 7) * 0x1b));
 
 impl Field {
     const fn mul(self, a: u8, b: u8) -> u8 {
@@ -175,12 +175,12 @@ impl Field {
     }
 
     /// The map from the S-box's input to the element that is inverted.
-    pub(super) const fn before_inversion(self) -> Affine {
+    pub(crate) const fn before_inversion(self) -> Affine {
         SM4_AFFINE.then(self.isomorphism())
     }
 
     /// The map from the inverse to the S-box's output.
-    pub(super) const fn after_inversion(self) -> Affine {
+    pub(crate) const fn after_inversion(self) -> Affine {
         self.isomorphism().inverse().then(SM4_AFFINE)
     }
 }
@@ -202,26 +202,26 @@ const fn tower_mul(a: u8, b: u8, half: u32) -> u8 {
 
 /// The AES basis: the state is kept as `ENTER` of itself, and the round keys also carry
 /// `KEY_OFFSET`, so that their sum is ready to be inverted in the field of AES.
-pub(super) mod aes_basis {
+pub(crate) mod aes_basis {
     use super::{Affine, Field};
 
     const BEFORE: Affine = Field::Aes.before_inversion();
-    pub(in crate::backend) const KEY_OFFSET: u8 = BEFORE.constant;
-    pub(in crate::backend) const ENTER: Affine = BEFORE.linear();
-    pub(in crate::backend) const LEAVE: Affine = ENTER.inverse();
+    pub(crate) const KEY_OFFSET: u8 = BEFORE.constant;
+    pub(crate) const ENTER: Affine = BEFORE.linear();
+    pub(crate) const LEAVE: Affine = ENTER.inverse();
 
     /// From the inverse to the S-box's output y, in the standard basis.
-    pub(in crate::backend) const OUTPUT: Affine = Field::Aes.after_inversion();
+    pub(crate) const OUTPUT: Affine = Field::Aes.after_inversion();
 
     // L(y) = M0(y) ^ M1(y) <<< 8 ^ M1(y) <<< 16 ^ M3(y) <<< 24, where each M acts within bytes.
     // These start from the inverse and end in the AES basis.
-    pub(in crate::backend) const M0: Affine = OUTPUT.then(affine!(|y| y ^ (y << 2))).then(ENTER);
-    pub(in crate::backend) const M3: Affine = OUTPUT.then(affine!(|y| y ^ (y >> 6))).then(ENTER);
-    pub(in crate::backend) const M1: Affine = M0.plus(M3);
+    pub(crate) const M0: Affine = OUTPUT.then(affine!(|y| y ^ (y << 2))).then(ENTER);
+    pub(crate) const M3: Affine = OUTPUT.then(affine!(|y| y ^ (y >> 6))).then(ENTER);
+    pub(crate) const M1: Affine = M0.plus(M3);
 }
 
 /// The whole S-box, for look-ups that stay inside registers.
-pub(super) const fn sbox() -> [u8; 256] {
+pub(crate) const fn sbox() -> [u8; 256] {
     // 3 generates the multiplicative group of the field of AES.
     let mut powers = [1; 256];
     let mut i = 1;

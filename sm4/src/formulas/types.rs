@@ -1,0 +1,59 @@
+//! Blocks, keys and sizes.
+
+use cipher::{InOutBuf, consts::U16};
+
+pub(crate) type Block = cipher::Array<u8, U16>;
+pub(crate) type Blocks<'inp, 'out> = InOutBuf<'inp, 'out, Block>;
+
+/// A round key as a little-endian word, in the basis of the back end that made it.
+pub(crate) type RoundKey = [u8; 4];
+pub(crate) type RoundKeys = [RoundKey; 32];
+
+/// Whether the target has wide batches to feed, and stack to spare for them.
+const WIDE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+
+/// The blocks that a mode handles at a time: a multiple of every back end's widest batch.
+pub(crate) const CHUNK: usize = if WIDE { 128 } else { 16 };
+
+/// How many XTS tweaks `extend_tweaks` starts from.
+pub(crate) const SEED_TWEAKS: usize = 8;
+
+/// The blocks that GHASH takes per reduction.
+pub(crate) const GHASH_POWERS: usize = if WIDE { 32 } else { 1 };
+
+/// GHASH's key, in the form of the back end that made it.
+pub(crate) type GhashKey = [Block; GHASH_POWERS];
+
+/// Which way a mode is working.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Encrypt,
+    Decrypt,
+}
+
+/// The blocks from `start` on, if there are any.
+#[inline(always)]
+pub(crate) fn skip(blocks: &[Block], start: usize) -> &[Block] {
+    blocks.get(start..).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(crate) fn skip_mut(blocks: &mut [Block], start: usize) -> &mut [Block] {
+    blocks.get_mut(start..).unwrap_or_default()
+}
+
+/// Splits `buffer` into pieces of `size` items, of which the last may be shorter.
+#[inline]
+pub(crate) fn pieces<'inp, 'out, T>(
+    buffer: InOutBuf<'inp, 'out, T>,
+    size: usize,
+) -> impl Iterator<Item = InOutBuf<'inp, 'out, T>> {
+    let mut remaining = Some(buffer);
+    core::iter::from_fn(move || {
+        let buffer = remaining.take().filter(|buffer| !buffer.is_empty())?;
+        let length = buffer.len().min(size);
+        let (piece, rest) = buffer.split_at(length);
+        remaining = Some(rest);
+        Some(piece)
+    })
+}
