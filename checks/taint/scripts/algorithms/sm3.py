@@ -9,13 +9,13 @@ X86_64 = Target(
     kernels=[
         (f"{X86}::avx2::compress", "rorx"),
         (f"{X86}::avx2::compress", "vpshufb"),
-        (f"{X86}::avx2::compress_x8", "vpaddd ymm"),
+        (f"{X86}::avx2::messages_x8", "vpaddd ymm"),
         (f"{X86}::avx2::counters_x8", "vpaddd ymm"),
         (f"{X86}::avx512::compress", "rorx"),
         (f"{X86}::avx512::compress", "vprold"),
-        (f"{X86}::avx512::compress_x8", "vpternlog. ymm"),
+        (f"{X86}::avx512::messages_x8", "vpternlog. ymm"),
         (f"{X86}::avx512::counters_x8", "vpternlog. ymm"),
-        (f"{X86}::avx512::compress_x16", "vpternlog. zmm"),
+        (f"{X86}::avx512::messages_x16", "vpternlog. zmm"),
         (f"{X86}::avx512::counters_x16", "vpternlog. zmm"),
         (f"{X86}::vsm3::compress", "vsm3rnds2"),
         (f"{X86}::vsm3::compress", "vsm3msg1"),
@@ -31,9 +31,9 @@ X86_64 = Target(
 
 AARCH64 = Target(
     kernels=[
-        (f"{ARM}::neon::compress_x4", "sri v"),
+        (f"{ARM}::neon::messages_x4", "sri v"),
         (f"{ARM}::neon::counters_x4", "sri v"),
-        (f"{ARM}::neon::compress_x8", "sri v"),
+        (f"{ARM}::neon::messages_x8", "sri v"),
         (f"{ARM}::neon::counters_x8", "sri v"),
         (f"{ARM}::sm3::compress", "sm3tt1a"),
         (f"{ARM}::sm3::compress", "sm3partw1"),
