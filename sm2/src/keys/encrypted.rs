@@ -156,23 +156,32 @@ fn encrypt(scheme: &Scheme<'_>, key: &SecretKey, password: &[u8]) -> Result<Vec<
     Ok(asn1::sequence(&[&scheme.encode()?, &data])?)
 }
 
-/// The plaintext of an EncryptedPrivateKeyInfo, with its padding.
-pub(super) fn decrypt(der: &[u8], password: Option<&[u8]>) -> Result<Buffer> {
-    let [algorithm, data] = asn1::exactly(asn1::parse(der)?)?;
-    let scheme = Scheme::decode(algorithm)?;
-    let data = asn1::octets(data)?;
-    let password = password.ok_or(error::NO_PASSWORD)?;
-    Ok(scheme.decrypt_padded(password, &mut Budget::default(), data)?)
+/// The plaintext of an EncryptedPrivateKeyInfo, not yet checked.
+pub(super) struct Plaintext {
+    pub(super) bytes: Buffer,
+    is_padded: bool,
 }
 
-/// The PKCS #8 structure in `plaintext`.
-pub(super) fn unpad(plaintext: &[u8]) -> Result<&[u8]> {
-    // The structure's header gives its length, so no branch depends on the last block's bytes.
-    let (pkcs8, padding) = asn1::split_first(plaintext)?;
-    let count = BLOCK_LEN - pkcs8.len() % BLOCK_LEN;
-    // Public: the caller is told whether the password is right.
-    let is_padded = secret::reveal(padding.ct_eq(&[count as u8; BLOCK_LEN][..count]));
-    is_padded.then_some(pkcs8).ok_or(error::WRONG_PASSWORD)
+impl Plaintext {
+    pub(super) fn decrypt(der: &[u8], password: Option<&[u8]>) -> Result<Self> {
+        let [algorithm, data] = asn1::exactly(asn1::parse(der)?)?;
+        let (scheme, data) = (Scheme::decode(algorithm)?, asn1::octets(data)?);
+        let password = password.ok_or(error::NO_PASSWORD)?;
+        Ok(Self {
+            bytes: scheme.decrypt_padded(password, &mut Budget::default(), data)?,
+            is_padded: scheme.is_padded(),
+        })
+    }
+
+    /// The PKCS #8 structure, without any padding.
+    pub(super) fn pkcs8(&self) -> Result<&[u8]> {
+        // The structure's header gives its length, so no branch depends on the last block's bytes.
+        let (pkcs8, padding) = asn1::split_first(&self.bytes)?;
+        let count = usize::from(self.is_padded) * (BLOCK_LEN - pkcs8.len() % BLOCK_LEN);
+        // Public: the caller is told whether the password is right.
+        let is_sound = secret::reveal(padding.ct_eq(&[count as u8; BLOCK_LEN][..count]));
+        is_sound.then_some(pkcs8).ok_or(error::WRONG_PASSWORD)
+    }
 }
 
 impl Cipher {

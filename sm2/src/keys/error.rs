@@ -93,6 +93,7 @@ impl From<sm_formats::Error> for Error {
             sm_formats::Error::BadDer => BAD_DER,
             sm_formats::Error::Unsupported(oid) => OTHER_ENCRYPTION.with(Detail::Oid(oid)),
             sm_formats::Error::Iterations => ITERATIONS,
+            sm_formats::Error::Decryption => WRONG_PASSWORD,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Private keys: the bare number, SEC1 and PKCS #8.
 
 use super::{
-    curve, encrypted,
+    curve,
+    encrypted::Plaintext,
     error::{self, Detail, Error, Result},
     form::{Form, Item},
     pair::Pair,
@@ -19,9 +20,9 @@ pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {
         Form::Sec1 => read_sec1(&item.bytes),
         Form::Pkcs8 => read_pkcs8(&item.bytes),
         Form::EncryptedPkcs8 => {
-            let plaintext = encrypted::decrypt(&item.bytes, password)?;
-            let pair = encrypted::unpad(&plaintext).and_then(read_pkcs8);
-            pair.map_err(|_| diagnose_decrypted(&plaintext))
+            let plaintext = Plaintext::decrypt(&item.bytes, password)?;
+            let pair = plaintext.pkcs8().and_then(read_pkcs8);
+            pair.map_err(|_| diagnose_decrypted(&plaintext.bytes))
         }
         Form::LegacyEncrypted => Err(error::LEGACY_ENCRYPTION),
         Form::Envelope => Err(error::ENVELOPE),

@@ -37,6 +37,10 @@ pub enum Contents<'a> {
 ///
 /// If `data` is text in none of the containers.
 pub fn open(data: &[u8]) -> Result<Contents<'_>> {
+    // A SEQUENCE of 128 bytes or more, or in BER. It may be large, and may have PEM inside it.
+    if let [0x30, 0x80..=0x84, ..] = data {
+        return Ok(Contents::Binary(data));
+    }
     let ascii = match Pem::new(text::to_ascii(data)) {
         Ok(pem) => return Ok(Contents::Pem(pem)),
         Err(ascii) => ascii,

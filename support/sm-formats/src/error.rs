@@ -31,6 +31,8 @@ pub enum Error {
     Unsupported(ObjectIdentifier),
     /// A count of iterations is zero, or more than is left of the budget.
     Iterations,
+    /// The padding or tag is wrong, so the password is, or the data was altered.
+    Decryption,
 }
 
 impl fmt::Display for Error {
@@ -50,6 +52,7 @@ impl fmt::Display for Error {
             Self::Iterations => {
                 "the rounds of key derivation must add up to between 1 and 10,000,000"
             }
+            Self::Decryption => "the password is wrong, or the encrypted data is damaged",
         })
     }
 }

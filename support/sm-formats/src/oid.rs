@@ -7,12 +7,36 @@ pub const fn oid(dotted: &str) -> ObjectIdentifier {
     ObjectIdentifier::new_unwrap(dotted)
 }
 
+/// The SM2 curve. Some keys have it as their algorithm.
+pub const SM2: ObjectIdentifier = oid("1.2.156.10197.1.301");
+/// SM2 signatures, with no hash named.
+pub const SM2_SIGNATURE: ObjectIdentifier = oid("1.2.156.10197.1.301.1");
+/// SM2 encryption.
+pub const SM2_ENCRYPTION: ObjectIdentifier = oid("1.2.156.10197.1.301.3");
+/// SM2 signatures with SM3.
+pub const SM2_WITH_SM3: ObjectIdentifier = oid("1.2.156.10197.1.501");
+/// SM3.
+pub const SM3: ObjectIdentifier = oid("1.2.156.10197.1.401");
+
+/// GM/T 0010's content type for plain bytes.
+pub const GM_DATA: ObjectIdentifier = oid("1.2.156.10197.6.1.4.2.1");
+/// GM/T 0010's SignedData.
+pub const GM_SIGNED_DATA: ObjectIdentifier = oid("1.2.156.10197.6.1.4.2.2");
+/// GM/T 0010's EnvelopedData.
+pub const GM_ENVELOPED_DATA: ObjectIdentifier = oid("1.2.156.10197.6.1.4.2.3");
+/// GM/T 0010's SignedAndEnvelopedData.
+pub const GM_SIGNED_AND_ENVELOPED_DATA: ObjectIdentifier = oid("1.2.156.10197.6.1.4.2.4");
+/// GM/T 0010's EncryptedData.
+pub const GM_ENCRYPTED_DATA: ObjectIdentifier = oid("1.2.156.10197.6.1.4.2.5");
+
 /// SM4, with no mode named.
 pub const SM4: ObjectIdentifier = oid("1.2.156.10197.1.104");
 /// SM4 in ECB mode.
 pub const SM4_ECB: ObjectIdentifier = oid("1.2.156.10197.1.104.1");
 /// SM4 in CBC mode.
 pub const SM4_CBC: ObjectIdentifier = oid("1.2.156.10197.1.104.2");
+/// SM4 in GCM.
+pub const SM4_GCM: ObjectIdentifier = oid("1.2.156.10197.1.104.8");
 /// AES-128 in CBC mode (RFC 8018).
 pub const AES128_CBC: ObjectIdentifier = oid("2.16.840.1.101.3.4.1.2");
 /// AES-192 in CBC mode (RFC 8018).
