@@ -70,8 +70,9 @@ pub static CURVE_SM2: &dyn SupportedKxGroup = &group::CurveSm2;
 /// The signature scheme sm2sig_sm3 (0x0708).
 pub const SM2SIG_SM3: SignatureScheme = SignatureScheme::Unknown(0x0708);
 
-/// The signer's ID in a CertificateVerify message. Certificates use SM2's default ID instead.
-const HANDSHAKE_ID: &str = "TLSv1.3+GM+Cipher+Suite";
+/// The signer's ID in a CertificateVerify message (RFC 8998, 3.2.1). A signer of your own, such as
+/// one for a key in hardware, needs it for ZA. Certificates use SM2's default ID instead.
+pub const HANDSHAKE_ID: &str = "TLSv1.3+GM+Cipher+Suite";
 
 #[derive(Debug)]
 struct SystemRandom;
