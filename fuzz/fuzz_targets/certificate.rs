@@ -10,7 +10,10 @@ use shangmi_sm2::{
         self,
         x509_cert::{
             Certificate,
-            der::{Decode, Encode, asn1::BitString},
+            der::{
+                Decode, Encode,
+                asn1::{AnyRef, BitStringRef},
+            },
             request::CertReq,
             spki::SubjectPublicKeyInfoOwned,
         },
@@ -29,30 +32,29 @@ fn certificate(input: &mut Input) {
         input.0,
     );
     let found = keys::read_public_key(file).ok();
-    let (Ok(certificate), Ok(issuer)) = (
-        Certificate::from_der(file),
-        PublicKey::from_sec1_bytes(issuer),
-    ) else {
+    if let Ok(certificate) = Certificate::from_der(file) {
+        check_key(
+            found,
+            certificate.tbs_certificate().subject_public_key_info(),
+        );
+    }
+    let Ok(issuer) = PublicKey::from_sec1_bytes(issuer) else {
         return;
     };
-    let signed = certificate.tbs_certificate();
-    check_key(found, signed.subject_public_key_info());
-    if x509::verify_certificate(&certificate, &issuer, &*id).is_ok() {
-        assert_eq!(signed.signature(), certificate.signature_algorithm());
-        check_signature(&issuer, &id, signed, certificate.signature());
+    if x509::verify_certificate_der(file, &issuer, &*id).is_ok() {
+        check_signature(&issuer, &id, file);
     }
 }
 
 fn request(input: &mut Input) {
     let (id, file) = (String::from_utf8_lossy(input.field()), input.0);
     let found = keys::read_public_key(file).ok();
-    let Ok(request) = CertReq::from_der(file) else {
-        return;
-    };
-    check_key(found, &request.info.public_key);
-    if x509::verify_request(&request, &*id).is_ok() {
+    if let Ok(request) = CertReq::from_der(file) {
+        check_key(found, &request.info.public_key);
+    }
+    if x509::verify_request_der(file, &*id).is_ok() {
         // The key that a caller takes from the file is the one that signed it.
-        check_signature(&found.unwrap(), &id, &request.info, &request.signature);
+        check_signature(&found.unwrap(), &id, file);
     }
 }
 
@@ -66,7 +68,9 @@ fn check_key(found: Option<PublicKey>, spki: &SubjectPublicKeyInfoOwned) {
 }
 
 /// A signature that we accept must satisfy RustCrypto too.
-fn check_signature(key: &PublicKey, id: &str, signed: &impl Encode, signature: &BitString) {
+fn check_signature(key: &PublicKey, id: &str, file: &[u8]) {
+    let [signed, _algorithm, signature] = <[AnyRef; 3]>::from_der(file).unwrap();
+    let signature: BitStringRef = signature.decode_as().unwrap();
     let key = oracle::dsa::VerifyingKey::from_sec1_bytes(id, &key.to_sec1_bytes()).unwrap();
     let signature = oracle::dsa::Signature::from_der(signature.as_bytes().unwrap()).unwrap();
     key.verify(&signed.to_der().unwrap(), &signature).unwrap();

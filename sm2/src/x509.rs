@@ -1,6 +1,7 @@
-//! SM2 signatures on X.509 certificates and PKCS #10 requests, as [`x509_cert`]'s types.
+//! SM2 signatures on X.509 certificates and PKCS #10 requests.
 //!
-//! These calls check one signature and nothing else: no dates, names, key usage or path.
+//! These calls check one signature, over the bytes received, and nothing else: no dates, names, key
+//! usage or path. The `sm-pki` crate checks those.
 //!
 //! The signature covers an ID, which the certificate does not record. GM/T 0015 and most software
 //! use [`DEFAULT_ID`](crate::DEFAULT_ID). OpenSSL 3 uses the empty ID unless it is given another.
@@ -13,6 +14,7 @@
 //! use std::time::Duration;
 //! use x509::x509_cert::{
 //!     builder::{Builder, CertificateBuilder, RequestBuilder, profile::cabf::Root},
+//!     der::Encode,
 //!     name::Name,
 //!     time::Validity,
 //! };
@@ -22,13 +24,13 @@
 //! let name: Name = "CN=Example Root,O=Example,C=CN".parse()?;
 //!
 //! let request = RequestBuilder::new(name.clone())?.build::<_, Signature>(&signer)?;
-//! x509::verify_request(&request, DEFAULT_ID)?;
+//! x509::verify_request_der(&request.to_der()?, DEFAULT_ID)?;
 //!
 //! let validity = Validity::from_now(Duration::from_secs(365 * 86_400))?;
 //! let profile = Root::new(false, name)?;
 //! let root = CertificateBuilder::new(profile, 1u32.into(), validity, request.info.public_key)?
 //!     .build::<_, Signature>(&signer)?;
-//! x509::verify_certificate(&root, &key.public_key(), DEFAULT_ID)?;
+//! x509::verify_certificate_der(&root.to_der()?, &key.public_key(), DEFAULT_ID)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -41,15 +43,22 @@ use crate::{
     dsa::{Signature, VerifyingKey, signature::Verifier},
     keys,
 };
+use alloc::vec::Vec;
 use core::fmt;
 use der::{
-    Decode, Encode,
-    asn1::{AnyRef, BitString},
+    Encode,
+    Tag::{Integer, Sequence},
+    Tagged,
+    asn1::AnyRef,
+};
+use sm_formats::{
+    asn1,
+    container::{self, Contents},
+    oid,
 };
 use x509_cert::{
     certificate::{CertificateInner, Profile},
     request::CertReq,
-    spki::{AlgorithmIdentifierOwned, AssociatedAlgorithmIdentifier},
 };
 
 /// Why a certificate or request was refused.
@@ -70,6 +79,12 @@ pub enum Error {
     Key(keys::Error),
     /// The signature is not that key's, under that ID, on these contents.
     Verification,
+    /// The bytes are not one certificate in DER.
+    NotCertificate,
+    /// The bytes are not one request in DER.
+    NotRequest,
+    /// The bytes are PEM, hex or base64, and not the DER that it stands for.
+    StillText,
 }
 
 impl fmt::Display for Error {
@@ -82,77 +97,140 @@ impl fmt::Display for Error {
             Self::IdTooLong => crate::za::ID_TOO_LONG,
             Self::Key(cause) => return cause.fmt(f),
             Self::Verification => "the signature does not verify with this key and ID",
+            Self::NotCertificate => "the data is not exactly one X.509 certificate in DER",
+            Self::NotRequest => "the data is not exactly one PKCS #10 request in DER",
+            Self::StillText => "the data is still PEM, hex or base64 text: decode it to DER",
         })
     }
 }
 
 impl core::error::Error for Error {}
 
-/// Checks that `issuer_key` signed `certificate` under `id`, which may be text or bytes.
+/// Checks that `issuer_key` signed the certificate `der` under `id`, which may be text or bytes.
 ///
-/// `x509_cert` keeps a certificate's fields and not its bytes, so the signed part is encoded again.
-/// One that its issuer did not encode as DER and RFC 5280 prescribe can therefore fail to verify.
-/// And a file in which someone has respelled a field, such as a date, still verifies: take a
-/// fingerprint from `to_der()`, never from the bytes received.
+/// The signature is checked over the signed part as it stands, and nothing inside that part's
+/// fields is parsed. So it does not matter how the issuer spelled its dates, names, serial number
+/// or extensions, and any later change to them is caught.
+///
+/// # Errors
+///
+/// Unless `der` is one certificate, whose signature is SM2 with SM3, well formed and valid.
+pub fn verify_certificate_der(
+    der: &[u8],
+    issuer_key: &PublicKey,
+    id: impl AsRef<[u8]>,
+) -> Result<(), Error> {
+    let signed = Signed::read(der, Error::NotCertificate)?;
+    let mut fields = &signed.fields[..];
+    let _version = asn1::take_tagged(&mut fields, 0);
+    // The serial number, then the algorithm, issuer, validity, subject and key (RFC 5280, 4.1).
+    let tags = [Integer, Sequence, Sequence, Sequence, Sequence, Sequence];
+    if !fields.iter().map(Tagged::tag).take(tags.len()).eq(tags) {
+        return Err(Error::NotCertificate);
+    }
+    // RFC 5280, 4.1.1.2.
+    if fields[1] != signed.algorithm {
+        return Err(Error::AlgorithmMismatch);
+    }
+    signed.verify(issuer_key, id.as_ref())
+}
+
+/// Checks that the key in the request `der` signed it under `id`, which may be text or bytes.
+///
+/// The signature is checked over the signed part as it stands. Its attributes are not parsed, so
+/// they may be absent, unsorted, or as CFCA's enrolment writes them.
+///
+/// # Errors
+///
+/// Unless `der` is one request for an SM2 key, whose signature is SM2 with SM3, well formed and
+/// valid.
+pub fn verify_request_der(der: &[u8], id: impl AsRef<[u8]>) -> Result<(), Error> {
+    let signed = Signed::read(der, Error::NotRequest)?;
+    // RFC 2986, 4.1.
+    let [version, subject, spki, ref attributes @ ..] = signed.fields[..] else {
+        return Err(Error::NotRequest);
+    };
+    let has_one_tagged_field = matches!(attributes, [set] if set.tag().is_context_specific());
+    if [version, subject].map(|field| field.tag()) != [Integer, Sequence]
+        || !(attributes.is_empty() || has_one_tagged_field)
+    {
+        return Err(Error::NotRequest);
+    }
+    signed.verify(&keys::read_spki(spki).map_err(Error::Key)?, id.as_ref())
+}
+
+/// [`verify_certificate_der`] on a new encoding of `certificate`.
+///
+/// `x509_cert` keeps a certificate's fields and not its bytes. So one that its issuer did not
+/// encode as DER and RFC 5280 prescribe can fail here, and one in which someone has respelled a
+/// field, such as a date, passes.
 ///
 /// # Errors
 ///
 /// Unless the signature is SM2 with SM3, well formed and valid.
+#[deprecated = "it checks a new encoding, not the bytes received: use `verify_certificate_der`"]
 pub fn verify_certificate<P: Profile>(
     certificate: &CertificateInner<P>,
     issuer_key: &PublicKey,
     id: impl AsRef<[u8]>,
 ) -> Result<(), Error> {
-    let signed = certificate.tbs_certificate();
-    // RFC 5280, 4.1.1.2.
-    if signed.signature() != certificate.signature_algorithm() {
-        return Err(Error::AlgorithmMismatch);
-    }
-    let signature = read_signature(signed.signature(), certificate.signature())?;
-    verify(issuer_key, id.as_ref(), &encode(signed)?, &signature)
+    let der = certificate.to_der().map_err(|_| Error::Encoding)?;
+    verify_certificate_der(&der, issuer_key, id)
 }
 
-/// Checks that the key in `request` signed it under `id`, which may be text or bytes.
+/// [`verify_request_der`] on a new encoding of `request`, which may not be what was signed.
 ///
 /// # Errors
 ///
 /// Unless the key is an SM2 key, and the signature is SM2 with SM3, well formed and valid.
+#[deprecated = "it checks a new encoding, not the bytes received: use `verify_request_der`"]
 pub fn verify_request(request: &CertReq, id: impl AsRef<[u8]>) -> Result<(), Error> {
-    let spki = encode(&request.info.public_key)?;
-    let spki = AnyRef::from_der(&spki).map_err(|_| Error::Encoding)?;
-    let key = keys::read_spki(spki).map_err(Error::Key)?;
-    let signature = read_signature(&request.algorithm, &request.signature)?;
-    verify(&key, id.as_ref(), &encode(&request.info)?, &signature)
+    verify_request_der(&request.to_der().map_err(|_| Error::Encoding)?, id)
 }
 
-fn read_signature(
-    algorithm: &AlgorithmIdentifierOwned,
-    bits: &BitString,
-) -> Result<Signature, Error> {
-    // Some issuers write NULL parameters, and others none.
-    let has_parameters = algorithm
-        .parameters
-        .as_ref()
-        .is_some_and(|any| !any.is_null());
-    if algorithm.oid != Signature::ALGORITHM_IDENTIFIER.oid || has_parameters {
-        return Err(Error::OtherAlgorithm);
+/// The shape that certificates and requests share.
+struct Signed<'a> {
+    /// The signed part, as it was received.
+    bytes: &'a [u8],
+    fields: Vec<AnyRef<'a>>,
+    algorithm: AnyRef<'a>,
+    signature: AnyRef<'a>,
+}
+
+impl<'a> Signed<'a> {
+    /// `otherwise` is the error for binary data of another shape.
+    fn read(der: &'a [u8], otherwise: Error) -> Result<Self, Error> {
+        Self::split(der).map_err(|_| match container::open(der) {
+            Ok(Contents::Binary(_)) | Err(_) => otherwise,
+            Ok(_) => Error::StillText,
+        })
     }
-    let signature = bits
-        .as_bytes()
-        .and_then(|der| Signature::from_der(der).ok());
-    signature.ok_or(Error::MalformedSignature)
-}
 
-fn encode(part: &impl Encode) -> Result<alloc::vec::Vec<u8>, Error> {
-    part.to_der().map_err(|_| Error::Encoding)
-}
-
-fn verify(key: &PublicKey, id: &[u8], signed: &[u8], signature: &Signature) -> Result<(), Error> {
-    // `SecretKey::public_key` gives the identity for the key 0.
-    if key.as_affine().is_identity().into() {
-        return Err(Error::Verification);
+    fn split(der: &'a [u8]) -> sm_formats::Result<Self> {
+        let whole = asn1::parse(der)?;
+        let [signed, algorithm, signature] = asn1::exactly(whole)?;
+        Ok(Self {
+            bytes: asn1::split_first(whole.value())?.0,
+            fields: asn1::fields(signed)?,
+            algorithm,
+            signature,
+        })
     }
-    let key = VerifyingKey::with_id_bytes(id, *key).map_err(|_| Error::IdTooLong)?;
-    key.verify(signed, signature)
-        .map_err(|_| Error::Verification)
+
+    fn verify(&self, key: &PublicKey, id: &[u8]) -> Result<(), Error> {
+        // Some issuers write NULL parameters, and others none.
+        if asn1::algorithm(self.algorithm) != Ok((oid::SM2_WITH_SM3, AnyRef::NULL)) {
+            return Err(Error::OtherAlgorithm);
+        }
+        let signature = asn1::bits(self.signature).ok();
+        let signature = signature.and_then(|der| Signature::from_der(der).ok());
+        let signature = signature.ok_or(Error::MalformedSignature)?;
+        // `SecretKey::public_key` gives the identity for the key 0.
+        if key.as_affine().is_identity().into() {
+            return Err(Error::Verification);
+        }
+        let key = VerifyingKey::with_id_bytes(id, *key).map_err(|_| Error::IdTooLong)?;
+        key.verify(self.bytes, &signature)
+            .map_err(|_| Error::Verification)
+    }
 }

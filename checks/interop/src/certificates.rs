@@ -8,15 +8,14 @@ use shangmi_sm2::{
 };
 use std::time::Duration;
 use x509_cert::{
-    Certificate, TbsCertificate,
+    TbsCertificate,
     builder::{
         self, Builder, CertificateBuilder, RequestBuilder,
         profile::{BuilderProfile, cabf::Root},
     },
-    der::{Decode, Encode},
+    der::Encode,
     ext::Extension,
     name::Name,
-    request::CertReq,
     spki::{SubjectPublicKeyInfo, SubjectPublicKeyInfoRef},
     time::Validity,
 };
@@ -41,9 +40,9 @@ pub(crate) fn check(peer: &mut Peer, call: &str, id: &str, keys: &[Key]) -> Resu
         )?;
 
         let [certificate] = peer.ask("certify", call, &[&issuer.d, &issuer.point])?;
-        x509::verify_certificate(&Certificate::from_der(&certificate)?, &issuer.public, id)?;
+        x509::verify_certificate_der(&certificate, &issuer.public, id)?;
         let [request] = peer.ask("request", call, &[&issuer.d, &issuer.point])?;
-        x509::verify_request(&CertReq::from_der(&request)?, id)?;
+        x509::verify_request_der(&request, id)?;
         for file in [certificate, request] {
             ensure(
                 keys::read_public_key(&file)? == issuer.public,

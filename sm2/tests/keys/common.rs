@@ -15,6 +15,17 @@ use testkit::Case;
 pub(crate) static CASES: LazyLock<Vec<Case>> =
     LazyLock::new(|| testkit::cases(include_str!("../vectors/keys.json")));
 
+static REPORTS: LazyLock<Vec<Case>> =
+    LazyLock::new(|| testkit::cases(include_str!("../vectors/reports.json")));
+
+/// The `count` reported inputs of these kinds.
+pub(crate) fn reports(kinds: &[&str], count: usize) -> Vec<&'static Case> {
+    let is_wanted = |case: &&Case| kinds.contains(&case.text("kind"));
+    let cases: Vec<_> = REPORTS.iter().filter(is_wanted).collect();
+    assert_eq!(cases.len(), count);
+    cases
+}
+
 pub(crate) const EC_KEY: &str = "1.2.840.10045.2.1";
 pub(crate) const SM2: &str = "1.2.156.10197.1.301";
 

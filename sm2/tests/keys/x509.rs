@@ -7,7 +7,7 @@ use shangmi_sm2::{
     keys,
     pkcs8::der::{Decode, Encode, pem::decode_vec},
     x509::{
-        Error, verify_certificate, verify_request,
+        self, Error, verify_certificate_der, verify_request_der,
         x509_cert::{
             Certificate,
             builder::{Builder, CertificateBuilder, RequestBuilder, profile::cabf::Root},
@@ -27,11 +27,11 @@ fn der(case: &Case) -> Vec<u8> {
 }
 
 fn verify(case: &Case, der: &[u8], id: &[u8]) -> Result<(), Error> {
-    if case.text("kind") == "csr" {
-        return verify_request(&CertReq::from_der(der).unwrap(), id);
+    if matches!(case.text("kind"), "csr" | "request") {
+        return verify_request_der(der, id);
     }
     let issuer = keys::read_public_key(&case.bytes("issuer_data")).unwrap();
-    verify_certificate(&Certificate::from_der(der).unwrap(), &issuer, id)
+    verify_certificate_der(der, &issuer, id)
 }
 
 /// `data` with the first `old` replaced.
@@ -83,7 +83,7 @@ fn a_built_certificate_has_a_der_signature_under_sm2s_oid() {
         sequence(&[&signed, &algorithm(SM2_WITH_SM3, &[]), &signature])
     );
     assert_eq!(
-        verify_certificate(&root, &public(sample()), DEFAULT_ID),
+        verify_certificate_der(&root.to_der().unwrap(), &public(sample()), DEFAULT_ID),
         Ok(())
     );
 }
@@ -112,8 +112,8 @@ fn a_requests_algorithm_and_signature_must_be_well_formed() {
             Err(Error::MalformedSignature),
         ),
     ] {
-        let request = CertReq::from_der(&sequence(&[&signed, &named, &bits(signature)])).unwrap();
-        assert_eq!(verify_request(&request, DEFAULT_ID), expected);
+        let request = sequence(&[&signed, &named, &bits(signature)]);
+        assert_eq!(verify_request_der(&request, DEFAULT_ID), expected);
     }
 }
 
@@ -138,26 +138,62 @@ fn a_request_for_another_curve_is_named() {
 #[test]
 fn an_id_has_at_most_8191_bytes() {
     assert_eq!(
-        verify_request(&request(), [0; 8191]),
+        verify_request_der(&request().to_der().unwrap(), [0; 8191]),
         Err(Error::Verification)
     );
-    assert_eq!(verify_request(&request(), [0; 8192]), Err(Error::IdTooLong));
+    assert_eq!(
+        verify_request_der(&request().to_der().unwrap(), [0; 8192]),
+        Err(Error::IdTooLong)
+    );
 }
 
 #[test]
-fn the_signature_covers_a_certificates_fields_and_not_their_spelling() {
+fn the_signature_covers_the_bytes_received_however_they_are_spelled() {
+    for case in reports(&["certificate", "request", "tls_chain"], 11) {
+        let expected = case.is_valid().then_some(()).ok_or(Error::Verification);
+        let verdict = verify(case, &der(case), &case.bytes("user_id"));
+        assert_eq!(verdict, expected, "{}", case.id());
+    }
+}
+
+#[test]
+fn long_no_bit_of_a_certificate_or_request_can_change() {
+    for case in [case("openssl_leaf.der"), case("bc_csr.pem")] {
+        let (der, id) = (der(case), case.bytes("user_id"));
+        assert_eq!(verify(case, &der, &id), Ok(()));
+        for place in 0..der.len() {
+            let mut altered = der.clone();
+            altered[place] ^= 1 << (place % 8);
+            assert!(verify(case, &altered, &id).is_err(), "byte {place}");
+        }
+    }
+}
+
+#[test]
+fn other_data_is_named() {
+    let (leaf, csr) = (case("openssl_leaf.der"), case("bc_csr.pem"));
+    for (case, other, error) in [
+        (leaf, csr, Error::NotCertificate),
+        (csr, leaf, Error::NotRequest),
+    ] {
+        let own = der(case);
+        for data in [&der(other), &own[..200], &[&own[..], &[0]].concat(), &[]] {
+            assert_eq!(verify(case, data, b""), Err(error));
+        }
+        for text in [pem("CERTIFICATE", &own), base64(&own), hex(&own)] {
+            assert_eq!(verify(case, text.as_bytes(), b""), Err(Error::StillText));
+        }
+    }
+}
+
+#[test]
+#[expect(deprecated)]
+fn the_deprecated_calls_check_parsed_values() {
     let case = case("openssl_leaf.der");
-    let certificate = Certificate::from_der(&der(case)).unwrap();
-    let signed = certificate.tbs_certificate();
-    // The same start as a GeneralizedTime, which spells out the century.
-    let validity = signed.validity().to_der().unwrap();
-    let (from, to) = validity[4..].split_at(13);
-    let from = tlv(0x18, &[b"20", from].concat());
-    let fields = signed.to_der().unwrap().split_off(4);
-    let respelled = sequence(&[
-        &sequence(&[&replace(&fields, &validity, &sequence(&[&from, to]))]),
-        &certificate.signature_algorithm().to_der().unwrap(),
-        &certificate.signature().to_der().unwrap(),
-    ]);
-    assert_eq!(verify(case, &respelled, DEFAULT_ID.as_bytes()), Ok(()));
+    let leaf = Certificate::from_der(&der(case)).unwrap();
+    let issuer = keys::read_public_key(&case.bytes("issuer_data")).unwrap();
+    for (id, expected) in [(DEFAULT_ID, Ok(())), ("", Err(Error::Verification))] {
+        assert_eq!(x509::verify_certificate(&leaf, &issuer, id), expected);
+        assert_eq!(x509::verify_request(&request(), id), expected);
+    }
 }
