@@ -1,6 +1,10 @@
 //! Certificates and requests, in both directions.
 
-use crate::{Result, ensure, peer::Peer, samples::Key};
+use crate::{
+    peer::Peer,
+    samples::Key,
+    verdict::{Result, ensure},
+};
 use shangmi_sm2::{
     dsa::{Signature, SigningKey},
     keys,

@@ -1,9 +1,9 @@
 //! SM2 ciphertexts, in both directions.
 
 use crate::{
-    Result, ensure,
     peer::Peer,
     samples::{Key, altered, edge_cases},
+    verdict::{Result, ensure},
 };
 use shangmi_sm2::pke::{self, C1Form, DecryptingKey, EncryptingKey, Format, Mode};
 use testkit::SeededRng;

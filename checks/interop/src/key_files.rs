@@ -1,6 +1,10 @@
 //! Key files and envelopes, in both directions.
 
-use crate::{Result, ensure, peer::Peer, samples::Key};
+use crate::{
+    peer::Peer,
+    samples::Key,
+    verdict::{Result, ensure},
+};
 use shangmi_sm2::{
     PublicKey,
     keys::{self, Cipher, ErrorKind, Prf, Protection},

@@ -8,11 +8,11 @@ mod profiles;
 mod samples;
 mod signatures;
 mod sm4;
+mod verdict;
 
 use peer::Peer;
 use std::{env, process::ExitCode};
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+use verdict::Result;
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
@@ -79,8 +79,4 @@ fn run() -> Result<ExitCode> {
     }
     peer.finish()?;
     Ok(ExitCode::from(u8::from(failures > 0)))
-}
-
-fn ensure(holds: bool, otherwise: &str) -> Result {
-    holds.then_some(()).ok_or(otherwise.into())
 }

@@ -1,6 +1,6 @@
 //! A running peer, and the line protocol of README.md.
 
-use crate::{Result, ensure};
+use crate::verdict::{Result, ensure};
 use std::{
     io::{BufRead, BufReader, Write},
     process::{Child, ChildStdin, ChildStdout, Command, Stdio},

@@ -1,9 +1,9 @@
 //! Signatures, in both directions.
 
 use crate::{
-    Result,
     peer::Peer,
     samples::{Key, altered, edge_cases},
+    verdict::Result,
 };
 use shangmi_sm2::dsa::{
     Signature, SigningKey,

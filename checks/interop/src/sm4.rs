@@ -1,6 +1,9 @@
 //! SM4's modes. They are deterministic, so the peer must write the same bytes.
 
-use crate::{Result, ensure, peer::Peer};
+use crate::{
+    peer::Peer,
+    verdict::{Result, ensure},
+};
 use shangmi_sm4::{
     Sm4CbcEnc, Sm4Ctr, Sm4EcbEnc, Sm4Gcm, Sm4Xts, Sm4XtsGb,
     aead::Aead,

@@ -1,6 +1,6 @@
 //! Deliberate leaks. A check that does not report them fails.
 
-use crate::{Operation, secrets::Secrets};
+use crate::secrets::{Operation, Secrets};
 use core::hint::black_box;
 
 pub(crate) const OPERATIONS: &[Operation<()>] = &[

@@ -14,16 +14,13 @@ mod sm3;
 #[cfg(feature = "sm4")]
 mod sm4;
 
-use secrets::{Pattern, Secrets};
+use secrets::{Operation, Pattern, Secrets};
 use std::{env, process::ExitCode};
 
 const USAGE: &str = "\
 usage: taint list          name the cases that this CPU can run, as CRATE/BACK-END/OPERATION
        taint mark CASE...  run cases with their secrets marked as undefined for valgrind
        taint trace CASE    run a case once for each pattern of secrets, and write binary traces";
-
-/// A named operation on one back end.
-type Operation<B> = (&'static str, fn(B, &mut Secrets));
 
 struct Case {
     name: String,

@@ -6,6 +6,9 @@ use rand_core::{TryCryptoRng, TryRng, utils};
 
 const POOL_LEN: usize = 1 << 14;
 
+/// A named operation on one back end.
+pub(crate) type Operation<B> = (&'static str, fn(B, &mut Secrets));
+
 /// What the secrets look like. Every 32 bytes of each pattern are a valid SM2 private key.
 #[derive(Clone, Copy)]
 pub(crate) enum Pattern {

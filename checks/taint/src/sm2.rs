@@ -1,6 +1,9 @@
 //! SM2's protocols. The library itself declares public keys, signatures and C1 public.
 
-use crate::{Operation, backend::declassify, secrets::Secrets};
+use crate::{
+    backend::declassify,
+    secrets::{Operation, Secrets},
+};
 use core::hint::black_box;
 use shangmi_sm2::{
     AffinePoint, Backend, DEFAULT_ID, NonZeroScalar, ProjectivePoint, PublicKey, Scalar, SecretKey,

@@ -1,6 +1,6 @@
 //! SM3 and what is built on it.
 
-use crate::{Operation, secrets::Secrets};
+use crate::secrets::{Operation, Secrets};
 use core::{array, hint::black_box};
 use shangmi_sm3::{
     Backend, Digest, HmacSm3, Sm3,

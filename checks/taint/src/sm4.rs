@@ -1,6 +1,6 @@
 //! SM4's key schedule, batches and modes. Ciphertexts and tags stay marked too.
 
-use crate::{Operation, secrets::Secrets};
+use crate::secrets::{Operation, Secrets};
 use core::hint::black_box;
 use shangmi_sm4::{
     Backend, Gcm, Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ccm, Sm4Ctr, Sm4EcbDec, Sm4EcbEnc, Sm4Gcm, Sm4Xts,
