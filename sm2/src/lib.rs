@@ -1,4 +1,5 @@
-#![doc = include_str!("../README.md")]
+// The README calls this crate `sm2`, as a user does, so checks/doctests runs its examples.
+#![cfg_attr(not(doctest), doc = include_str!("../README.md"))]
 #![no_std]
 // The protocols share their helpers, so a build that leaves some out does not use them all.
 #![cfg_attr(

@@ -13,3 +13,12 @@ mod guide {}
 
 #[doc = include_str!("../../../docs/tls.md")]
 mod tls {}
+
+#[doc = include_str!("../../../sm2/README.md")]
+mod sm2_readme {}
+
+#[doc = include_str!("../../../sm3/README.md")]
+mod sm3_readme {}
+
+#[doc = include_str!("../../../sm4/README.md")]
+mod sm4_readme {}
