@@ -4,7 +4,9 @@
 
 use rustcrypto_sm3::Sm3 as Oracle;
 use shangmi_fuzz::Input;
-use shangmi_sm3::{Backend, Digest, Sm3, digest::common::hazmat::SerializableState};
+use shangmi_sm3::{
+    Backend, Digest, Sm3, digest::common::hazmat::SerializableState, internal::with_backend,
+};
 use sm_kdf::{
     KeyStream,
     cipher::{StreamCipher, StreamCipherSeek},
@@ -19,8 +21,8 @@ fn hash(input: &mut Input) {
     let (chunking, message) = (input.chunking(), input.message(2048));
     let expected = Oracle::digest(&message);
     for backend in Backend::available() {
-        assert_eq!(expected, shangmi_sm3::hash_with(backend, &message));
-        let mut hasher = Sm3::with_backend(backend);
+        assert_eq!(expected, with_backend(backend, || Sm3::digest(&message)));
+        let mut hasher = with_backend(backend, Sm3::new);
         for piece in chunking.ranges(message.len()) {
             hasher.update(&message[piece]);
         }
@@ -36,7 +38,7 @@ fn hash_many(input: &mut Input) {
     let expected: Vec<_> = messages.iter().map(|m| Oracle::digest(m).0).collect();
     for backend in Backend::available() {
         let mut digests = vec![[0; 32]; messages.len()];
-        shangmi_sm3::hash_many_with(backend, &messages, &mut digests).unwrap();
+        with_backend(backend, || shangmi_sm3::hash_many(&messages, &mut digests)).unwrap();
         assert_eq!(digests, expected, "{backend:?}");
     }
 }
@@ -53,7 +55,7 @@ fn kdf(input: &mut Input) {
     let expected: Vec<u8> = blocks.skip(start as usize % 32).take(len).collect();
 
     for backend in Backend::available() {
-        let mut stream = KeyStream::with_backend(backend, z);
+        let mut stream = with_backend(backend, || KeyStream::new(z));
         stream.seek(start);
         let mut out = vec![0; len];
         if expected.len() < len {
@@ -67,7 +69,7 @@ fn kdf(input: &mut Input) {
         assert_eq!(out, expected, "{backend:?}");
         assert_eq!(stream.current_pos::<u64>(), start + out.len() as u64);
         if start == 0 {
-            sm_kdf::derive_with(backend, z, &mut out).unwrap();
+            with_backend(backend, || sm_kdf::derive(z, &mut out)).unwrap();
             assert_eq!(out, expected, "{backend:?}");
         }
     }

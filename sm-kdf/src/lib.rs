@@ -10,7 +10,7 @@ pub use stream::KeyStream;
 
 use cipher::StreamCipher;
 use core::fmt;
-use shangmi_sm3::{Backend, Digest, Sm3};
+use shangmi_sm3::{Digest, Sm3};
 use stream::MAX_OUTPUT;
 
 /// Why a derivation was refused.
@@ -40,13 +40,7 @@ impl core::error::Error for Error {}
 ///
 /// If `out` is longer than 32·(2³² − 1) bytes. It is then untouched.
 pub fn derive(z: &[u8], out: &mut [u8]) -> Result<(), Error> {
-    derive_with(Backend::detect(), z, out)
-}
-
-/// [`derive()`] on the given back end. Outside the public API.
-#[doc(hidden)]
-pub fn derive_with(backend: Backend, z: &[u8], out: &mut [u8]) -> Result<(), Error> {
-    KeyStream::with_backend(backend, z)
+    KeyStream::new(z)
         .try_write_keystream(out)
         .map_err(|_| Error::OutputTooLong)
 }

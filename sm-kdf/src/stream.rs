@@ -2,7 +2,7 @@
 
 use cipher::{InOutBuf, OverflowError, SeekNum, StreamCipher, StreamCipherError, StreamCipherSeek};
 use core::{fmt, ops::Range};
-use shangmi_sm3::{Backend, Digest, Sm3, internal::CounterHash};
+use shangmi_sm3::{Digest, Sm3, internal::CounterHash};
 use sm_low::wipe;
 use zeroize::ZeroizeOnDrop;
 
@@ -44,14 +44,7 @@ impl KeyStream {
     /// The stream for the shared secret `z`, which may have any length.
     #[inline]
     pub fn new(z: &[u8]) -> Self {
-        Self::with_backend(Backend::detect(), z)
-    }
-
-    /// [`KeyStream::new`] on the given back end. Outside the public API.
-    #[doc(hidden)]
-    #[inline]
-    pub fn with_backend(backend: Backend, z: &[u8]) -> Self {
-        let mut hasher = Sm3::with_backend(backend);
+        let mut hasher = Sm3::new();
         hasher.update(z);
         Self::from_hasher(&hasher)
     }

@@ -29,7 +29,7 @@ pub struct Sm3Core {
 
 impl Sm3Core {
     #[inline]
-    pub(crate) fn new(backend: Backend) -> Self {
+    fn new(backend: Backend) -> Self {
         Self {
             state: IV,
             blocks: 0,

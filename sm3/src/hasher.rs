@@ -1,7 +1,6 @@
 //! SM3 and HMAC behind the `digest` traits.
 
-use crate::{backend::Backend, block_api::Sm3Core};
-use digest::Digest;
+use crate::block_api::Sm3Core;
 
 digest::buffer_fixed!(
     /// The SM3 hash. Its state is wiped on drop.
@@ -19,16 +18,6 @@ impl Sm3 {
     pub(crate) fn parts(&self) -> (&Sm3Core, &[u8]) {
         (&self.core, self.buffer.get_data())
     }
-
-    /// A hasher on the given back end. Outside the public API.
-    #[doc(hidden)]
-    #[inline]
-    pub fn with_backend(backend: Backend) -> Self {
-        Self {
-            core: Sm3Core::new(backend),
-            buffer: Default::default(),
-        }
-    }
 }
 
 /// HMAC over SM3. Its state is wiped on drop.
@@ -45,10 +34,3 @@ impl Sm3 {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub type HmacSm3 = hmac::Hmac<Sm3>;
-
-/// Hashes `message` on the given back end. Outside the public API.
-#[doc(hidden)]
-pub fn hash_with(backend: Backend, message: &[u8]) -> [u8; 32] {
-    let hasher = Sm3::with_backend(backend).chain_update(message);
-    hasher.finalize().into()
-}

@@ -17,5 +17,5 @@ mod rounds;
 pub use backend::Backend;
 pub use block_api::Sm3Core;
 pub use digest::{self, Digest};
-pub use hasher::{HmacSm3, Sm3, hash_with};
-pub use many::{CountMismatch, hash_many, hash_many_with};
+pub use hasher::{HmacSm3, Sm3};
+pub use many::{CountMismatch, hash_many};

@@ -47,22 +47,13 @@ impl core::error::Error for CountMismatch {}
 /// # Ok::<(), shangmi_sm3::CountMismatch>(())
 /// ```
 pub fn hash_many(messages: &[&[u8]], digests: &mut [[u8; 32]]) -> Result<(), CountMismatch> {
-    hash_many_with(Backend::detect(), messages, digests)
-}
-
-/// [`hash_many`] on the given back end. Outside the public API.
-#[doc(hidden)]
-pub fn hash_many_with(
-    backend: Backend,
-    messages: &[&[u8]],
-    digests: &mut [[u8; 32]],
-) -> Result<(), CountMismatch> {
     if messages.len() != digests.len() {
         return Err(CountMismatch {
             messages: messages.len(),
             digests: digests.len(),
         });
     }
+    let backend = Backend::detect();
     let mut waiting = messages.iter().enumerate();
     // Lanes `..busy` hold a message. Each state ends as a digest, so none needs wiping.
     let mut jobs = [Job::IDLE; MAX_LANES];

@@ -56,7 +56,6 @@ fn cases() -> Vec<Case> {
         use shangmi_sm3::Backend;
         let backends = Backend::available();
         cases.extend(cases_of("sm3", backends, Backend::name, sm3::OPERATIONS));
-        cases.extend(cases_of("sm3", once(), |()| "detected", sm3::ON_DETECTED));
     }
     #[cfg(feature = "sm4")]
     {

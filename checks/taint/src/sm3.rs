@@ -5,53 +5,58 @@ use core::{array, hint::black_box};
 use shangmi_sm3::{
     Backend, Digest, HmacSm3, Sm3,
     digest::{KeyInit, Mac},
-    hash_many_with,
+    hash_many,
+    internal::with_backend,
 };
 use sm_kdf::{
     HkdfSm3, KeyStream,
     cipher::{StreamCipher, StreamCipherSeek},
 };
 
-pub(crate) const OPERATIONS: &[Operation<Backend>] =
-    &[("hash", hash), ("many", many), ("kdf", kdf)];
+pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
+    ("hash", |b, secrets| with_backend(b, || hash(secrets))),
+    ("many", |b, secrets| with_backend(b, || many(secrets))),
+    ("kdf", |b, secrets| with_backend(b, || kdf(secrets))),
+    ("hmac", |b, secrets| with_backend(b, || hmac(secrets))),
+    ("hkdf-pbkdf2", |b, secrets| {
+        with_backend(b, || hkdf_pbkdf2(secrets))
+    }),
+];
 
-/// These have no way to choose a back end.
-pub(crate) const ON_DETECTED: &[Operation<()>] = &[("hmac", hmac), ("hkdf-pbkdf2", hkdf_pbkdf2)];
-
-fn hash(backend: Backend, secrets: &mut Secrets) {
+fn hash(secrets: &mut Secrets) {
     let mut buffer = [0; 1000];
     for len in secrets.lengths(&[1, 60, 400], &[55, 56, 64, 128, 1000]) {
         let (head, tail) = secrets.fill(&mut buffer[..len]).split_at(len / 7);
-        let hasher = Sm3::with_backend(backend).chain_update(head);
+        let hasher = Sm3::new().chain_update(head);
         black_box(hasher.chain_update(tail).finalize());
     }
 }
 
-fn many(backend: Backend, secrets: &mut Secrets) {
+fn many(secrets: &mut Secrets) {
     let (bytes, mut digests) = (secrets.array::<400>(), [[0; 32]; 35]);
     let messages: [&[u8]; 35] = array::from_fn(|i| &bytes[i..6 * i + 40]);
     for count in secrets.lengths(&[4, 18], &[1, 2, 3, 8, 16, 35]) {
-        hash_many_with(backend, &messages[..count], &mut digests[..count]).unwrap();
+        hash_many(&messages[..count], &mut digests[..count]).unwrap();
         black_box(&digests);
     }
 }
 
-fn kdf(backend: Backend, secrets: &mut Secrets) {
+fn kdf(secrets: &mut Secrets) {
     let (z, mut out) = (secrets.array::<128>(), [0; 9000]);
     // The counter starts a block, lies across two words, and lies across two blocks.
     for z_len in secrets.lengths(&[64, 62], &[1, 33, 52, 128]) {
         for len in secrets.lengths(&[128, 600, 2240], &[1, 32, 256, 9000]) {
-            sm_kdf::derive_with(backend, &z[..z_len], &mut out[..len]).unwrap();
+            sm_kdf::derive(&z[..z_len], &mut out[..len]).unwrap();
             black_box(&out);
         }
-        let mut stream = KeyStream::with_backend(backend, &z[..z_len]);
+        let mut stream = KeyStream::new(&z[..z_len]);
         stream.seek(45);
         stream.apply_keystream(secrets.fill(&mut out[..100]));
         black_box(&out);
     }
 }
 
-fn hmac((): (), secrets: &mut Secrets) {
+fn hmac(secrets: &mut Secrets) {
     let (key, message) = (secrets.array::<100>(), secrets.array::<100>());
     for len in secrets.lengths(&[16, 100], &[64]) {
         let mac = HmacSm3::new_from_slice(&key[..len]).unwrap();
@@ -61,7 +66,7 @@ fn hmac((): (), secrets: &mut Secrets) {
     }
 }
 
-fn hkdf_pbkdf2((): (), secrets: &mut Secrets) {
+fn hkdf_pbkdf2(secrets: &mut Secrets) {
     let (secret, salt, mut out) = (secrets.array::<20>(), secrets.array::<16>(), [0; 70]);
     let hkdf = HkdfSm3::new(Some(&salt), &secret);
     hkdf.expand(b"info", &mut out).unwrap();

@@ -1,6 +1,6 @@
 use crate::oracle;
-use shangmi_sm3::Backend;
-use sm_kdf::{Error, HkdfSm3, Kdf, Sm3Kdf, derive, derive_with, pbkdf2_sm3};
+use shangmi_sm3::{Backend, internal::with_backend};
+use sm_kdf::{Error, HkdfSm3, Kdf, Sm3Kdf, derive, pbkdf2_sm3};
 use testkit::{Case, SeededRng};
 
 /// Checks that `run` fills a buffer with the output of each case of `algorithm`.
@@ -24,7 +24,7 @@ fn check_lengths(z_length: usize, lengths: &[usize]) {
     for backend in Backend::available() {
         for &length in lengths {
             let mut out = vec![0xaa; length];
-            derive_with(backend, &z, &mut out).unwrap();
+            with_backend(backend, || derive(&z, &mut out)).unwrap();
             let right = out == expected[..length];
             assert!(right, "{length} bytes from {z_length}, {backend:?}");
         }
@@ -38,7 +38,7 @@ fn the_kdf_matches_the_vectors() {
         let accepted = derive(&z, out).is_ok();
         for backend in Backend::available() {
             let mut again = vec![0; out.len()];
-            derive_with(backend, &z, &mut again).unwrap();
+            with_backend(backend, || derive(&z, &mut again)).unwrap();
             assert_eq!(again, out, "{} {backend:?}", case.id());
         }
         accepted

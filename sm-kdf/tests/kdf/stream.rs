@@ -1,6 +1,6 @@
 use crate::{memory::state_after, oracle};
 use proptest::{collection::vec, option, prelude::*};
-use shangmi_sm3::Backend;
+use shangmi_sm3::{Backend, internal::with_backend};
 use sm_kdf::{
     KeyStream,
     cipher::{StreamCipher, StreamCipherSeek},
@@ -14,7 +14,7 @@ const LIMIT: u64 = 137_438_953_440;
 fn check_at(z: &[u8], start: u64, length: usize) {
     let expected = oracle(z, start, length);
     for backend in Backend::available() {
-        let mut stream = KeyStream::with_backend(backend, z);
+        let mut stream = with_backend(backend, || KeyStream::new(z));
         let mut out = vec![0xaa; length];
         stream.seek(start);
         stream.write_keystream(&mut out);
@@ -96,7 +96,7 @@ proptest! {
         ),
     ) {
         let mut streams: Vec<_> = Backend::available()
-            .map(|backend| KeyStream::with_backend(backend, &z))
+            .map(|backend| with_backend(backend, || KeyStream::new(&z)))
             .collect();
         let mut position = 0;
         for (seek, length) in steps {

@@ -3,7 +3,7 @@ use proptest::{collection::vec, prelude::*};
 use shangmi_sm3::{
     Backend, Digest, Sm3, Sm3Core,
     digest::{block_api::CoreProxy, common::hazmat::SerializableState},
-    hash_with, internal,
+    internal::{self, with_backend},
 };
 use testkit::SeededRng;
 
@@ -22,7 +22,7 @@ fn every_short_length_and_count_of_blocks_matches_rustcrypto() {
         let expected = oracle(message);
         for backend in Backend::available() {
             assert_eq!(
-                hash_with(backend, message),
+                with_backend(backend, || Sm3::digest(message)),
                 expected,
                 "{length} {backend:?}"
             );
@@ -72,7 +72,7 @@ proptest! {
         let chunks: Vec<_> = lengths.iter().map(|&length| rng.bytes(length)).collect();
         let theirs = rustcrypto_sm3::Sm3::new_with_prefix(chunks.concat());
         for backend in Backend::available() {
-            let mut ours = Sm3::with_backend(backend);
+            let mut ours = with_backend(backend, Sm3::new);
             chunks.iter().for_each(|chunk| ours.update(chunk));
             prop_assert_eq!(ours.serialize(), theirs.serialize(), "{:?}", backend);
             prop_assert_eq!(ours.finalize(), theirs.clone().finalize(), "{:?}", backend);

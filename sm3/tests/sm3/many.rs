@@ -1,6 +1,6 @@
 use crate::oracle;
 use proptest::{collection::vec, prelude::*};
-use shangmi_sm3::{Backend, hash_many, hash_many_with};
+use shangmi_sm3::{Backend, hash_many, internal::with_backend};
 use testkit::SeededRng;
 
 /// Checks random messages of the given lengths on every back end.
@@ -11,7 +11,7 @@ fn check(seed: u64, lengths: impl IntoIterator<Item = usize>) {
     let expected: Vec<_> = messages.iter().map(|message| oracle(message)).collect();
     for backend in Backend::available() {
         let mut digests = vec![[0xff; 32]; messages.len()];
-        hash_many_with(backend, &messages, &mut digests).unwrap();
+        with_backend(backend, || hash_many(&messages, &mut digests)).unwrap();
         assert_eq!(digests, expected, "seed {seed}, {backend:?}");
     }
 }

@@ -1,7 +1,8 @@
 use shangmi_sm3::{
     Backend, Digest, HmacSm3, Sm3,
     digest::{KeyInit, Mac},
-    hash_many_with, hash_with,
+    hash_many,
+    internal::with_backend,
 };
 use testkit::Case;
 
@@ -19,9 +20,9 @@ fn digests_match_the_vectors_alone_and_in_lanes() {
     let messages: Vec<_> = messages.iter().map(Vec::as_slice).collect();
     for backend in Backend::available() {
         let mut digests = vec![[0; 32]; cases.len()];
-        hash_many_with(backend, &messages, &mut digests).unwrap();
+        with_backend(backend, || hash_many(&messages, &mut digests)).unwrap();
         for ((case, message), in_lane) in cases.iter().zip(&messages).zip(digests) {
-            let both = [hash_with(backend, message), in_lane];
+            let both = [with_backend(backend, || Sm3::digest(message).0), in_lane];
             assert_eq!(both, [case.array("output"); 2], "{} {backend:?}", case.id());
         }
     }

@@ -20,7 +20,7 @@ X86_64 = Target(
         (f"{X86}::vsm3::compress", "vsm3rnds2"),
         (f"{X86}::vsm3::compress", "vsm3msg1"),
     ],
-    under_valgrind=["avx2", "portable", "detected"],
+    under_valgrind=["avx2", "portable"],
     scanned=[rf"{X86}::avx512::\w+", rf"{X86}::vsm3::\w+"],
     traced={
         "avx512": [rf"{X86}::avx512::\w+"],
@@ -42,6 +42,5 @@ AARCH64 = Target(
         "arm-sm3": [rf"{ARM}::sm3::\w+"],
         "neon": [rf"{ARM}::neon::\w+"],
         "portable": [],
-        "detected": [],
     },
 )
