@@ -36,6 +36,12 @@ impl Sm3Core {
             backend,
         }
     }
+
+    #[inline]
+    pub(crate) fn compress(&mut self, blocks: &[[u8; 64]]) {
+        self.backend.compress(&mut self.state, blocks);
+        self.blocks = self.blocks.wrapping_add(blocks.len() as u64);
+    }
 }
 
 impl Default for Sm3Core {
@@ -69,9 +75,7 @@ impl BufferKindUser for Sm3Core {
 impl UpdateCore for Sm3Core {
     #[inline]
     fn update_blocks(&mut self, blocks: &[Block<Self>]) {
-        let blocks = Array::cast_slice_to_core(blocks);
-        self.backend.compress(&mut self.state, blocks);
-        self.blocks = self.blocks.wrapping_add(blocks.len() as u64);
+        self.compress(Array::cast_slice_to_core(blocks));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::backend::Backend;
 
-pub use crate::{counter::CounterHash, rounds::IV};
+pub use crate::{counter::CounterHash, lanes::words::LANES, many::hash_many_parts, rounds::IV};
 
 /// Runs `body`, during which `Backend::detect` gives `backend` on this thread.
 #[cfg(feature = "internal")]
@@ -14,4 +14,20 @@ pub fn with_backend<R>(backend: Backend, body: impl FnOnce() -> R) -> R {
 #[inline]
 pub fn compress(backend: Backend, state: &mut [u32; 8], blocks: &[[u8; 64]]) {
     backend.compress(state, blocks);
+}
+
+/// Compresses one block in each of the first `count` lanes. Word i of lane l is at `[i][l]`. The
+/// states of the other lanes are left unspecified.
+///
+/// # Panics
+///
+/// If `count` is over [`LANES`].
+#[inline]
+pub fn compress_words(
+    backend: Backend,
+    count: usize,
+    state: &mut [[u32; LANES]; 8],
+    block: &[[u32; LANES]; 16],
+) {
+    backend.compress_words(count, state, block);
 }

@@ -18,4 +18,4 @@ pub use backend::Backend;
 pub use block_api::Sm3Core;
 pub use digest::{self, Digest};
 pub use hasher::{HmacSm3, Sm3};
-pub use many::{CountMismatch, hash_many};
+pub use many::{CountMismatch, hash_many, hmac_many};

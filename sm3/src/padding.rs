@@ -17,7 +17,7 @@ impl Tail {
     };
 
     /// Pads a message made of `whole_blocks` blocks, then `rest` (under one block), then `gap`
-    /// zero bytes (at most four) that the caller may fill in.
+    /// zero bytes that the caller may fill in. The last two come to at most 119 bytes.
     #[inline]
     pub(crate) fn set(&mut self, whole_blocks: u64, rest: &[u8], gap: usize) {
         let end = rest.len() + gap;

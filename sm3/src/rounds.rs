@@ -30,11 +30,11 @@ pub(crate) const T: [u32; 64] = {
     t
 };
 
-/// A state as a digest.
+/// The first `N` big-endian bytes of `words`.
 #[inline(always)]
-pub(crate) fn to_bytes(state: &[u32; 8]) -> [u8; 32] {
-    let mut bytes = [0; 32];
-    for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(state) {
+pub(crate) fn to_bytes<const N: usize>(words: &[u32]) -> [u8; N] {
+    let mut bytes = [0; N];
+    for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(words) {
         *chunk = word.to_be_bytes();
     }
     bytes
@@ -86,6 +86,33 @@ pub(crate) trait Word: Copy {
     }
 }
 
+impl Word for u32 {
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        self ^ other
+    }
+
+    #[inline(always)]
+    fn choose(self, y: Self, z: Self) -> Self {
+        ((y ^ z) & self) ^ z
+    }
+
+    #[inline(always)]
+    fn rotl<const BITS: u32>(self) -> Self {
+        self.rotate_left(BITS)
+    }
+}
+
 /// `W[j]` from `W[j − 16]`, `W[j − 13]`, `W[j − 9]`, `W[j − 6]` and `W[j − 3]` (5.3.2).
 #[inline(always)]
 pub(crate) fn expand<W: Word>(w16: W, w13: W, w9: W, w6: W, w3: W) -> W {
@@ -99,15 +126,19 @@ pub(crate) trait Schedule<W> {
     fn word(&mut self, j: usize) -> W;
 }
 
-/// A block in the first sixteen words, expanded as the rounds go.
-impl<W: Word> Schedule<W> for [W; 68] {
+/// The latest `LEN` words, which start as a block's sixteen and are expanded as the rounds go.
+impl<W: Word, const LEN: usize> Schedule<W> for [W; LEN] {
     #[inline(always)]
     fn word(&mut self, j: usize) -> W {
         if j >= 16 {
-            let w = &*self;
-            self[j] = expand(w[j - 16], w[j - 13], w[j - 9], w[j - 6], w[j - 3]);
+            let [w16, w13, w9] = [
+                self[(j - 16) % LEN],
+                self[(j - 13) % LEN],
+                self[(j - 9) % LEN],
+            ];
+            self[j % LEN] = expand(w16, w13, w9, self[(j - 6) % LEN], self[(j - 3) % LEN]);
         }
-        self[j]
+        self[j % LEN]
     }
 }
 
@@ -133,47 +164,73 @@ fn round<W: Word, const EARLY: bool>(
     [tt1, a, b.rotl::<9>(), c, p0, e, f.rotl::<19>(), g]
 }
 
-/// Rounds j to j + 3, after which every word is back in its register.
-#[inline(always)]
-fn four_rounds<W: Word, const EARLY: bool>(
+/// A compression under way.
+pub(crate) struct Rounds<W> {
+    /// A to H.
     v: [W; 8],
-    j: usize,
-    w: &mut [W; 4],
-    schedule: &mut impl Schedule<W>,
-) -> [W; 8] {
-    let v = round::<W, EARLY>(v, j, &mut w[0], schedule);
-    let v = round::<W, EARLY>(v, j + 1, &mut w[1], schedule);
-    let v = round::<W, EARLY>(v, j + 2, &mut w[2], schedule);
-    round::<W, EARLY>(v, j + 3, &mut w[3], schedule)
+    /// The words of the next four rounds.
+    w: [W; 4],
 }
 
-/// Compresses one block in every lane.
+impl<W: Word> Rounds<W> {
+    #[inline(always)]
+    pub(crate) fn new(state: &[W; 8], schedule: &mut impl Schedule<W>) -> Self {
+        let mut w = [state[0]; 4];
+        for (j, word) in w.iter_mut().enumerate() {
+            *word = schedule.word(j);
+        }
+        Self { v: *state, w }
+    }
+
+    /// Rounds j to j + 3, after which every word is back in its register. `EARLY` is j < 16.
+    #[inline(always)]
+    pub(crate) fn four<const EARLY: bool>(&mut self, j: usize, schedule: &mut impl Schedule<W>) {
+        let v = round::<W, EARLY>(self.v, j, &mut self.w[0], schedule);
+        let v = round::<W, EARLY>(v, j + 1, &mut self.w[1], schedule);
+        let v = round::<W, EARLY>(v, j + 2, &mut self.w[2], schedule);
+        self.v = round::<W, EARLY>(v, j + 3, &mut self.w[3], schedule);
+    }
+
+    #[inline(always)]
+    fn sixteen<const EARLY: bool>(&mut self, j: usize, schedule: &mut impl Schedule<W>) {
+        self.four::<EARLY>(j, schedule);
+        self.four::<EARLY>(j + 4, schedule);
+        self.four::<EARLY>(j + 8, schedule);
+        self.four::<EARLY>(j + 12, schedule);
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(self, state: &mut [W; 8]) {
+        for (word, v) in state.iter_mut().zip(self.v) {
+            *word = word.xor(v);
+        }
+    }
+}
+
+/// Compresses one block in every lane, with `UNROLL` rounds written out: 4, 16 or 64.
 #[inline(always)]
-pub(crate) fn compress<W: Word, const UNROLL: bool>(
+pub(crate) fn compress<W: Word, const UNROLL: usize>(
     state: &mut [W; 8],
     schedule: &mut impl Schedule<W>,
 ) {
-    let mut w = [state[0]; 4];
-    for (j, word) in w.iter_mut().enumerate() {
-        *word = schedule.word(j);
-    }
-    let mut v = *state;
-    if UNROLL {
-        macro_rules! rounds {
-            ($($j:literal)*) => {$(
-                v = four_rounds::<W, { $j < 16 }>(v, $j, &mut w, schedule);
-            )*};
-        }
-        rounds!(0 4 8 12 16 20 24 28 32 36 40 44 48 52 56 60);
-    } else {
+    let mut rounds = Rounds::new(state, schedule);
+    if UNROLL == 4 {
         for i in 0..4 {
-            v = four_rounds::<W, true>(v, 4 * i, &mut w, schedule);
+            rounds.four::<true>(4 * i, schedule);
         }
         for i in 4..16 {
-            v = four_rounds::<W, false>(v, 4 * i, &mut w, schedule);
+            rounds.four::<false>(4 * i, schedule);
         }
+    } else if UNROLL == 16 {
+        rounds.sixteen::<true>(0, schedule);
+        for i in 1..4 {
+            rounds.sixteen::<false>(16 * i, schedule);
+        }
+    } else {
+        rounds.sixteen::<true>(0, schedule);
+        rounds.sixteen::<false>(16, schedule);
+        rounds.sixteen::<false>(32, schedule);
+        rounds.sixteen::<false>(48, schedule);
     }
-    for i in 0..8 {
-        state[i] = state[i].xor(v[i]);
-    }
+    rounds.finish(state);
 }

@@ -1,6 +1,9 @@
 //! What a back end consists of, and the macro that assembles one from its parts.
 
-use crate::{lanes::counters::Prefix, rounds::Block};
+use crate::{
+    lanes::{counters::Prefix, messages::Batch, words::Transposed},
+    rounds::Block,
+};
 
 /// A back end's entry points. Each is sound for any arguments once `detected` has returned true.
 pub(super) struct Kernels {
@@ -10,10 +13,12 @@ pub(super) struct Kernels {
     /// Up to this many hashes are faster one after another than in lanes.
     pub(super) serial: usize,
     pub(super) messages: &'static [Wide<Messages>],
+    pub(super) words: &'static [Wide<Words>],
     pub(super) counters: &'static [Wide<Counters>],
 }
 
-type Messages = unsafe fn(&mut [[u8; 32]], &[&[Block]]);
+type Messages = unsafe fn(&mut [[u8; 32]], &Batch<'_>);
+type Words = unsafe fn(&mut Transposed<8>, &Transposed<16>, usize);
 type Counters = unsafe fn(&Prefix, u32, &mut [[u8; 32]]);
 
 /// A kernel with lanes. Lists of these have the widest first.
@@ -39,10 +44,17 @@ macro_rules! back_end {
         $(compress: |$state:ident, $blocks:ident| $compress:expr,)?
         $(
             messages: [$($messages:ident: $m_lanes:tt from $m_from:tt => $m_zero:expr,)+],
+            words: [$($words:ident: $w_lanes:tt from $w_from:tt => $w_zero:expr,)+],
             counters: [$($counters:ident: $c_lanes:tt from $c_from:tt => $c_zero:expr,)+],
         )?
     ) => {
-        use crate::{backend::kernels, rounds::Block};
+        use crate::backend::kernels;
+        #[allow(unused_imports, reason = "a back end may leave out the lanes")]
+        use crate::lanes::{
+            counters::{self, Prefix},
+            messages::{self, Batch},
+            words::{self, Transposed},
+        };
 
         pub(in crate::backend) const KERNELS: kernels::Kernels = kernels::Kernels {
             name: $name,
@@ -51,6 +63,7 @@ macro_rules! back_end {
             $(compress: back_end!(@name compress $state),)?
             $(
                 messages: &[$(kernels::Wide { lanes: $m_lanes, from: $m_from, run: $messages }),+],
+                words: &[$(kernels::Wide { lanes: $w_lanes, from: $w_from, run: $words }),+],
                 counters: &[$(kernels::Wide { lanes: $c_lanes, from: $c_from, run: $counters }),+],
             )?
             ..$base
@@ -58,15 +71,18 @@ macro_rules! back_end {
 
         sm_low::entry_points! {
             features: $features;
-            $(fn compress($state: &mut [u32; 8], $blocks: &[Block]) {
+            $(fn compress($state: &mut [u32; 8], $blocks: &[[u8; 64]]) {
                 $compress;
             })?
             $(
-                $(fn $messages(states: &mut [[u8; 32]], runs: &[&[Block]]) {
-                    crate::lanes::messages::compress::<_, $m_lanes>($m_zero, states, runs);
+                $(fn $messages(states: &mut [[u8; 32]], batch: &Batch<'_>) {
+                    messages::compress::<_, $m_lanes>($m_zero, states, batch);
                 })+
-                $(fn $counters(z: &crate::lanes::counters::Prefix, first: u32, out: &mut [[u8; 32]]) {
-                    crate::lanes::counters::xor_into::<_, $c_lanes>($c_zero, z, first, out);
+                $(fn $words(state: &mut Transposed<8>, block: &Transposed<16>, first: usize) {
+                    words::compress::<_, $w_lanes>($w_zero, state, block, first);
+                })+
+                $(fn $counters(z: &Prefix, first: u32, out: &mut [[u8; 32]]) {
+                    counters::xor_into::<_, $c_lanes>($c_zero, z, first, out);
                 })+
             )?
         }

@@ -10,32 +10,41 @@ mod portable;
 #[cfg(all(
     target_arch = "aarch64",
     target_feature = "neon",
-    target_endian = "little"
+    target_endian = "little",
+    not(miri)
 ))]
 mod aarch64;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
 mod x86_64;
 
 use crate::{
-    lanes::counters::{Prefix, xor},
+    lanes::{
+        counters::{Prefix, xor},
+        messages::Batch,
+        words::{LANES, Transposed},
+    },
     rounds::{Block, to_bytes, to_words},
 };
-use core::fmt;
+use core::{fmt, slice};
 use kernels::{Kernels, Wide};
 use sm_low::wipe;
 
-/// The most lanes that any back end has.
-pub(crate) const MAX_LANES: usize = 16;
+/// The lanes of this target's best back end, which no other exceeds.
+pub(crate) const MAX_LANES: usize = match BACK_ENDS {
+    [best, ..] => best.messages[0].lanes,
+    [] => 1,
+};
 
 /// This target's back ends but the portable one, which follows them, best first.
 const BACK_ENDS: &[Kernels] = [
     #[cfg(all(
         target_arch = "aarch64",
         target_feature = "neon",
-        target_endian = "little"
+        target_endian = "little",
+        not(miri)
     ))]
     aarch64::BACK_ENDS,
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
     x86_64::BACK_ENDS,
     &[] as &[Kernels],
 ][0];
@@ -82,9 +91,15 @@ impl Backend {
         self.kernels().messages.first().map_or(1, |wide| wide.lanes)
     }
 
+    /// Whether `count` hashes are faster in lanes than one after another.
+    #[inline]
+    pub(crate) fn lanes_pay(self, count: usize) -> bool {
+        MAX_LANES > 1 && count > self.kernels().serial
+    }
+
     /// The kernel that suits `count` hashes; none if lanes would not pay.
     fn pick<F>(self, kernels: &[Wide<F>], count: usize) -> Option<&Wide<F>> {
-        let pays = count > self.kernels().serial;
+        let pays = self.lanes_pay(count);
         kernels.iter().find(|wide| pays && count >= wide.from)
     }
 
@@ -94,16 +109,54 @@ impl Backend {
         unsafe { (self.kernels().compress)(state, blocks) }
     }
 
-    /// Compresses `runs[i]` into `states[i]`, for at most `self.lanes()` runs of one length.
-    pub(crate) fn compress_lanes(self, states: &mut [[u8; 32]], runs: &[&[Block]]) {
-        if let Some(wide) = self.pick(self.kernels().messages, runs.len()) {
+    /// Compresses `batch` into `states`, which have the form of digests.
+    pub(crate) fn compress_many(self, mut states: &mut [[u8; 32]], mut batch: Batch<'_>) {
+        while let Some(wide) = self.pick(self.kernels().messages, states.len()) {
+            let count = states.len().min(wide.lanes);
+            let (now, later) = states.split_at_mut(count);
             // SAFETY: as in `compress`.
-            return unsafe { (wide.run)(states, runs) };
+            unsafe { (wide.run)(now, &batch.split_off(count)) };
+            states = later;
         }
-        for (bytes, run) in states.iter_mut().zip(runs) {
-            let mut state = to_words(bytes);
-            self.compress(&mut state, run);
+        for (lane, bytes) in states.iter_mut().enumerate() {
+            let mut state = batch.start.map_or_else(|| to_words(bytes), |start| *start);
+            for run in batch.runs.iter().filter_map(|runs| runs.get(lane)) {
+                self.compress(&mut state, run.as_chunks().0);
+            }
+            if let Some(words) = batch.padding {
+                self.compress(&mut state, &[to_bytes(words)]);
+            }
             *bytes = to_bytes(&state);
+            wipe(&mut state);
+        }
+    }
+
+    /// Compresses `block` into `state` in the first `count` lanes, and perhaps in others.
+    pub(crate) fn compress_words(
+        self,
+        count: usize,
+        state: &mut Transposed<8>,
+        block: &Transposed<16>,
+    ) {
+        assert!(count <= LANES);
+        let mut first = 0;
+        while let Some(wide) = self.pick(self.kernels().words, count.saturating_sub(first)) {
+            // SAFETY: as in `compress`.
+            unsafe { (wide.run)(state, block, first) };
+            first += wide.lanes;
+        }
+        for lane in first..count {
+            let mut v = state.each_ref().map(|row| row[lane]);
+            let mut bytes = [0; 64];
+            for (word, row) in bytes.as_chunks_mut().0.iter_mut().zip(block) {
+                *word = row[lane].to_be_bytes();
+            }
+            self.compress(&mut v, slice::from_ref(&bytes));
+            for (row, word) in state.iter_mut().zip(v) {
+                row[lane] = word;
+            }
+            wipe(&mut v);
+            wipe(&mut bytes);
         }
     }
 

@@ -10,7 +10,7 @@
 //! The first term is expanded once. The second is the same in every lane, so one expansion, with
 //! a batch in each lane, gives it for `N` batches.
 
-use super::vector::{Digests, Lanes};
+use super::vector::{Digests, Lanes, splat};
 use crate::{
     padding::Tail,
     rounds::{self, Schedule},
@@ -82,17 +82,14 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
             let from = start.wrapping_add((N * batch) as u32);
             expand_with(by_batch, z.offset, sequence(from, N as u32, start));
         }
-        let mut state = [zero; 8];
-        for (vector, word) in state.iter_mut().zip(&z.state) {
-            *vector = zero.splat(*word);
-        }
+        let mut state = splat(zero, &z.state);
         for (by_lane, by_batch) in by_lane.iter().zip(&*by_batch) {
             let mut schedule = Linear {
                 by_lane,
                 by_batch,
                 column,
             };
-            rounds::compress::<V, false>(&mut state, &mut schedule);
+            rounds::compress::<V, 4>(&mut state, &mut schedule);
         }
         let digests = Digests::new(state);
         let (now, later) = out.split_at_mut(out.len().min(N - skip));
@@ -151,7 +148,7 @@ struct Linear<'a, V, const N: usize> {
 impl<V: Lanes<N>, const N: usize> Schedule<V> for Linear<'_, V, N> {
     #[inline(always)]
     fn word(&mut self, j: usize) -> V {
-        let shared = self.by_batch[j].bytes().as_chunks().0[self.column];
+        let shared = self.by_batch[j].quad(self.column / 4).as_chunks().0[self.column % 4];
         let word = self.by_lane[j];
         word.xor(word.splat(u32::from_ne_bytes(shared)))
     }

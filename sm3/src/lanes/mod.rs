@@ -4,4 +4,6 @@
 
 pub(crate) mod counters;
 pub(crate) mod messages;
+pub(crate) mod pair;
 pub(crate) mod vector;
+pub(crate) mod words;

@@ -8,12 +8,23 @@ pub(crate) trait Lanes<const N: usize>: Word {
     fn with_words(self, words: [u32; N]) -> Self;
     /// Joins `quads[first]`, `quads[first + 4]` and so on.
     fn with_quads(self, quads: &[&[u8; 16]; N], first: usize) -> Self;
-    /// The vector as it lies in memory.
-    fn bytes(&self) -> &[u8];
+    fn to_words(self) -> [u32; N];
+    /// A quad as it lies in memory.
+    fn quad(&self, index: usize) -> &[u8; 16];
     /// Converts each word to or from big-endian.
     fn swap_bytes(self) -> Self;
     /// Transposes the 4×4 matrix at each quad.
     fn transpose(rows: [Self; 4]) -> [Self; 4];
+}
+
+/// `words` in every lane.
+#[inline(always)]
+pub(super) fn splat<V: Word>(zero: V, words: &[u32; 8]) -> [V; 8] {
+    let mut vectors = [zero; 8];
+    for (vector, word) in vectors.iter_mut().zip(words) {
+        *vector = zero.splat(*word);
+    }
+    vectors
 }
 
 /// Puts the big-endian words of `rows[i]` in lane i of the first `BYTES / 4` vectors.
@@ -56,7 +67,7 @@ impl<V: Lanes<N>, const N: usize> Digests<V, N> {
     pub(super) fn get(&self, lane: usize) -> [u8; 32] {
         let mut digest = [0; 32];
         for (quad, half) in digest.as_chunks_mut::<16>().0.iter_mut().zip(&self.0) {
-            *quad = half[lane % 4].bytes().as_chunks().0[lane % N / 4];
+            *quad = *half[lane % 4].quad(lane % N / 4);
         }
         digest
     }

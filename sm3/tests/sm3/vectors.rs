@@ -1,7 +1,7 @@
 use shangmi_sm3::{
     Backend, Digest, HmacSm3, Sm3,
     digest::{KeyInit, Mac},
-    hash_many,
+    hash_many, hmac_many,
     internal::with_backend,
 };
 use testkit::Case;
@@ -50,5 +50,10 @@ fn hmac_accepts_the_valid_tags_and_no_others() {
             .chain_update(case.bytes("message"))
             .verify_slice(&case.bytes("output"));
         assert_eq!(verdict.is_ok(), case.is_valid(), "{}", case.id());
+
+        let (message, mut tags) = (case.bytes("message"), [[0; 32]; 9]);
+        hmac_many(&case.bytes("key"), &[&message[..]; 9], &mut tags).unwrap();
+        let verdicts = tags.map(|tag| tag[..] == case.bytes("output"));
+        assert_eq!(verdicts, [case.is_valid(); 9], "{}", case.id());
     }
 }

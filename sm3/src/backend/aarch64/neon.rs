@@ -2,7 +2,7 @@
 //! lanes leaves a wide core waiting on latency, so eight lanes interleave two.
 
 use super::vectors::Neon;
-use crate::backend::portable;
+use crate::{backend::portable, lanes::pair::Pair};
 
 back_end! {
     name: "neon",
@@ -10,11 +10,15 @@ back_end! {
     extends: portable::KERNELS,
     serial: 2,
     messages: [
-        messages_x8: 8 from 5 => Neon::<8, 2>::zero(),
-        messages_x4: 4 from 1 => Neon::<4, 1>::zero(),
+        messages_x8: 8 from 5 => Pair::of(Neon::zero()),
+        messages_x4: 4 from 1 => Neon::zero(),
+    ],
+    words: [
+        words_x8: 8 from 5 => Pair::of(Neon::zero()),
+        words_x4: 4 from 1 => Neon::zero(),
     ],
     counters: [
-        counters_x8: 8 from 5 => Neon::<8, 2>::zero(),
-        counters_x4: 4 from 1 => Neon::<4, 1>::zero(),
+        counters_x8: 8 from 5 => Pair::of(Neon::zero()),
+        counters_x4: 4 from 1 => Neon::zero(),
     ],
 }

@@ -1,7 +1,7 @@
 //! One stream with the Armv8.2 SM3 instructions, in `asm!` because their intrinsics are unstable.
 
 use super::{neon, vectors::swap_bytes};
-use crate::rounds::T;
+use crate::rounds::{Block, T};
 use core::{
     arch::{aarch64::*, asm},
     mem::transmute,

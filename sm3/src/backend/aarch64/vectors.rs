@@ -1,10 +1,9 @@
-//! NEON lanes. This module is compiled only for targets that always have NEON.
+//! Four lanes, with NEON. This module is compiled only for targets that always have it.
 
 use crate::{lanes::vector::Lanes, rounds::Word};
 use core::{
     arch::{aarch64::*, asm},
-    array::from_fn,
-    slice,
+    mem::transmute,
 };
 
 /// Reverses the bytes of each word.
@@ -14,53 +13,51 @@ pub(super) fn swap_bytes(x: uint32x4_t) -> uint32x4_t {
     unsafe { vreinterpretq_u32_u8(vrev32q_u8(vreinterpretq_u8_u32(x))) }
 }
 
-/// `N` words in `K` = `N` / 4 registers.
 #[derive(Clone, Copy)]
-pub(super) struct Neon<const N: usize, const K: usize>([uint32x4_t; K]);
+#[repr(transparent)]
+pub(super) struct Neon(uint32x4_t);
 
-impl<const N: usize, const K: usize> Neon<N, K> {
+impl Neon {
     #[inline]
     #[target_feature(enable = "neon")]
     pub(super) fn zero() -> Self {
-        Self([vdupq_n_u32(0); K])
+        Self(vdupq_n_u32(0))
     }
 }
 
-impl<const N: usize, const K: usize> Word for Neon<N, K> {
+impl Word for Neon {
     #[inline(always)]
     fn splat(self, value: u32) -> Self {
         // SAFETY: the target has NEON.
-        Self([unsafe { vdupq_n_u32(value) }; K])
+        Self(unsafe { vdupq_n_u32(value) })
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: the target has NEON.
-        Self(from_fn(|k| unsafe { vaddq_u32(self.0[k], other.0[k]) }))
+        Self(unsafe { vaddq_u32(self.0, other.0) })
     }
 
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         // SAFETY: the target has NEON.
-        Self(from_fn(|k| unsafe { veorq_u32(self.0[k], other.0[k]) }))
+        Self(unsafe { veorq_u32(self.0, other.0) })
     }
 
     /// In assembly, because the compiler would pick the slower `usra`.
     #[inline(always)]
     fn rotl<const BITS: u32>(mut self) -> Self {
-        for x in &mut self.0 {
-            // SAFETY: the target has NEON, and the instructions touch only registers.
-            unsafe {
-                asm!(
-                    "shl {rotated:v}.4s, {x:v}.4s, {left}",
-                    "sri {rotated:v}.4s, {x:v}.4s, {right}",
-                    x = in(vreg) *x,
-                    rotated = out(vreg) *x,
-                    left = const BITS,
-                    right = const 32 - BITS,
-                    options(pure, nomem, nostack, preserves_flags),
-                );
-            }
+        // SAFETY: the target has NEON, and the instructions touch only registers.
+        unsafe {
+            asm!(
+                "shl {rotated:v}.4s, {x:v}.4s, {left}",
+                "sri {rotated:v}.4s, {x:v}.4s, {right}",
+                x = in(vreg) self.0,
+                rotated = out(vreg) self.0,
+                left = const BITS,
+                right = const 32 - BITS,
+                options(pure, nomem, nostack, preserves_flags),
+            );
         }
         self
     }
@@ -68,59 +65,57 @@ impl<const N: usize, const K: usize> Word for Neon<N, K> {
     /// In assembly, because inside the majority the compiler would undo `vbslq_u32`.
     #[inline(always)]
     fn choose(mut self, y: Self, z: Self) -> Self {
-        for k in 0..K {
-            // SAFETY: the target has NEON, and the instruction touches only registers.
-            unsafe {
-                asm!(
-                    "bsl {0:v}.16b, {1:v}.16b, {2:v}.16b",
-                    inout(vreg) self.0[k],
-                    in(vreg) y.0[k],
-                    in(vreg) z.0[k],
-                    options(pure, nomem, nostack, preserves_flags),
-                );
-            }
+        // SAFETY: the target has NEON, and the instruction touches only registers.
+        unsafe {
+            asm!(
+                "bsl {0:v}.16b, {1:v}.16b, {2:v}.16b",
+                inout(vreg) self.0,
+                in(vreg) y.0,
+                in(vreg) z.0,
+                options(pure, nomem, nostack, preserves_flags),
+            );
         }
         self
     }
 }
 
-impl<const N: usize, const K: usize> Lanes<N> for Neon<N, K> {
+impl Lanes<4> for Neon {
     #[inline(always)]
-    fn with_words(self, words: [u32; N]) -> Self {
-        let (quads, _) = words.as_chunks::<4>();
-        // SAFETY: the target has NEON, and each pointer is to four words.
-        Self(from_fn(|k| unsafe { vld1q_u32(quads[k].as_ptr()) }))
+    fn with_words(self, words: [u32; 4]) -> Self {
+        // SAFETY: any 16 bytes are a vector.
+        unsafe { transmute(words) }
     }
 
     #[inline(always)]
-    fn with_quads(self, quads: &[&[u8; 16]; N], first: usize) -> Self {
-        // SAFETY: the target has NEON, and each pointer is to 16 bytes.
-        Self(from_fn(|k| unsafe {
-            vreinterpretq_u32_u8(vld1q_u8(quads[first + 4 * k].as_ptr()))
-        }))
+    fn with_quads(self, quads: &[&[u8; 16]; 4], first: usize) -> Self {
+        // SAFETY: any 16 bytes are a vector.
+        unsafe { transmute(*quads[first]) }
     }
 
     #[inline(always)]
-    fn bytes(&self) -> &[u8] {
-        // SAFETY: each vector is 16 initialized bytes.
-        unsafe { slice::from_raw_parts(self.0.as_ptr().cast(), 16 * K) }
+    fn to_words(self) -> [u32; 4] {
+        // SAFETY: a vector is four initialized words.
+        unsafe { transmute(self) }
+    }
+
+    #[inline(always)]
+    fn quad(&self, _: usize) -> &[u8; 16] {
+        // SAFETY: a vector is 16 initialized bytes.
+        unsafe { &*(&raw const *self).cast() }
     }
 
     #[inline(always)]
     fn swap_bytes(self) -> Self {
-        Self(self.0.map(swap_bytes))
+        Self(swap_bytes(self.0))
     }
 
     #[inline(always)]
-    fn transpose([mut a, mut b, mut c, mut d]: [Self; 4]) -> [Self; 4] {
-        for k in 0..K {
-            // SAFETY: the target has NEON.
-            unsafe {
-                let (ac, bd) = (vzipq_u32(a.0[k], c.0[k]), vzipq_u32(b.0[k], d.0[k]));
-                uint32x4x2_t(a.0[k], b.0[k]) = vzipq_u32(ac.0, bd.0);
-                uint32x4x2_t(c.0[k], d.0[k]) = vzipq_u32(ac.1, bd.1);
-            }
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: the target has NEON.
+        unsafe {
+            let (ac, bd) = (vzipq_u32(a.0, c.0), vzipq_u32(b.0, d.0));
+            let (low, high) = (vzipq_u32(ac.0, bd.0), vzipq_u32(ac.1, bd.1));
+            [Self(low.0), Self(low.1), Self(high.0), Self(high.1)]
         }
-        [a, b, c, d]
     }
 }

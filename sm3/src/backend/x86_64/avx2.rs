@@ -12,6 +12,9 @@ back_end! {
     messages: [
         messages_x8: 8 from 1 => Ymm::zero(),
     ],
+    words: [
+        words_x8: 8 from 1 => Ymm::zero(),
+    ],
     counters: [
         counters_x8: 8 from 1 => Ymm::zero(),
     ],

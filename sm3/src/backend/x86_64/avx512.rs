@@ -5,7 +5,7 @@
 //! run of counters would not repay.
 
 use super::{bmi2::Bmi2, ymm::Ymm, zmm::Zmm};
-use crate::backend::portable;
+use crate::{backend::portable, lanes::pair::Pair};
 
 back_end! {
     name: "avx512",
@@ -14,8 +14,13 @@ back_end! {
     serial: 1,
     compress: |state, blocks| Bmi2::<true>::new().compress(state, blocks),
     messages: [
+        messages_x32: 32 from 25 => Pair::of(Zmm::zero()),
         messages_x16: 16 from 9 => Zmm::zero(),
         messages_x8: 8 from 1 => Ymm::zero_vl(),
+    ],
+    words: [
+        words_x16: 16 from 9 => Zmm::zero(),
+        words_x8: 8 from 1 => Ymm::zero_vl(),
     ],
     counters: [
         counters_x16: 16 from 65 => Zmm::zero(),

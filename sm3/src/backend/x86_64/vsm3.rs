@@ -1,7 +1,7 @@
 //! One stream with Intel's SM3 instructions.
 
 use super::{avx2, avx512, word::SWAP_BYTES};
-use crate::backend::kernels::Kernels;
+use crate::{backend::kernels::Kernels, rounds::Block};
 use core::{arch::x86_64::*, mem::transmute};
 
 back_end! {

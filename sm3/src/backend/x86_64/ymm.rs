@@ -74,9 +74,16 @@ impl<const VL: bool> Lanes<8> for Ymm<VL> {
     }
 
     #[inline(always)]
-    fn bytes(&self) -> &[u8] {
+    fn to_words(self) -> [u32; 8] {
+        // SAFETY: a vector is 8 initialized words.
+        unsafe { transmute(self) }
+    }
+
+    #[inline(always)]
+    fn quad(&self, index: usize) -> &[u8; 16] {
         // SAFETY: a vector is 32 initialized bytes.
-        unsafe { &*(&raw const *self).cast::<[u8; 32]>() }
+        let quads = unsafe { &*(&raw const *self).cast::<[[u8; 16]; 2]>() };
+        &quads[index]
     }
 
     #[inline(always)]

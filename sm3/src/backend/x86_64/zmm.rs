@@ -59,9 +59,16 @@ impl Lanes<16> for Zmm {
     }
 
     #[inline(always)]
-    fn bytes(&self) -> &[u8] {
+    fn to_words(self) -> [u32; 16] {
+        // SAFETY: a vector is 16 initialized words.
+        unsafe { transmute(self) }
+    }
+
+    #[inline(always)]
+    fn quad(&self, index: usize) -> &[u8; 16] {
         // SAFETY: a vector is 64 initialized bytes.
-        unsafe { &*(&raw const *self).cast::<[u8; 64]>() }
+        let quads = unsafe { &*(&raw const *self).cast::<[[u8; 16]; 4]>() };
+        &quads[index]
     }
 
     #[inline(always)]
