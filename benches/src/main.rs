@@ -5,10 +5,11 @@
 mod sm2;
 mod sm3;
 mod sm4;
+mod suite;
 
-use criterion::{BenchmarkId, Criterion, Throughput};
-use std::{hint::black_box, time::Duration};
-use testkit::SeededRng;
+use criterion::Criterion;
+use std::time::Duration;
+use suite::Suite;
 
 fn main() {
     // There are hundreds of benchmarks, so each gets less time than criterion's default.
@@ -28,36 +29,4 @@ fn main() {
         sm2::benchmarks(&mut Suite::new(&mut criterion, backend.name()), backend);
     }
     criterion.final_summary();
-}
-
-/// The benchmarks of one back end.
-struct Suite<'a> {
-    criterion: &'a mut Criterion,
-    backend: &'static str,
-}
-
-impl<'a> Suite<'a> {
-    fn new(criterion: &'a mut Criterion, backend: &'static str) -> Self {
-        Self { criterion, backend }
-    }
-
-    /// An operation that has no size.
-    fn once<T>(&mut self, name: &str, mut run: impl FnMut() -> T) {
-        let mut group = self.criterion.benchmark_group(name);
-        group.bench_function(self.backend, |bencher| {
-            bencher.iter(|| black_box(&mut run)())
-        });
-    }
-
-    /// An operation on a buffer of each of `sizes`.
-    fn sized<T>(&mut self, name: &str, sizes: &[usize], mut run: impl FnMut(&mut [u8]) -> T) {
-        let mut group = self.criterion.benchmark_group(name);
-        for &size in sizes {
-            let mut data = SeededRng(1).bytes(size);
-            group.throughput(Throughput::Bytes(size as u64));
-            group.bench_function(BenchmarkId::new(self.backend, size), |bencher| {
-                bencher.iter(|| run(black_box(&mut data)));
-            });
-        }
-    }
 }

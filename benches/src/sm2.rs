@@ -1,6 +1,6 @@
 //! SM2's arithmetic and protocols.
 
-use crate::Suite;
+use crate::suite::Suite;
 use shangmi_sm2::{
     Backend, DEFAULT_ID, SecretKey,
     dsa::{

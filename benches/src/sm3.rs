@@ -1,6 +1,6 @@
 //! SM3 and what is built on it.
 
-use crate::Suite;
+use crate::suite::Suite;
 use digest::{Digest, KeyInit, Mac};
 use shangmi_sm3::{Backend, HmacSm3, Sm3, internal::with_backend};
 

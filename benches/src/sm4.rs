@@ -1,6 +1,6 @@
 //! SM4 in every mode, with its key already expanded.
 
-use crate::Suite;
+use crate::suite::Suite;
 use aead::{
     AeadInOut,
     consts::{U12, U16},
