@@ -32,7 +32,6 @@
 
 use crate::{
     AffinePoint, Backend, FieldBytes, NonZeroScalar, PublicKey, Scalar, SecretKey,
-    backend::declassify,
     secret::{self, reveal},
     za::{ID_TOO_LONG, za},
 };
@@ -46,6 +45,7 @@ use elliptic_curve::{
     zeroize::{ZeroizeOnDrop, Zeroizing},
 };
 use shangmi_sm3::{Digest, Sm3};
+use sm_low::declassify;
 
 /// Why a key exchange could not be set up or finished.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

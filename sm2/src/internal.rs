@@ -4,8 +4,9 @@
 
 use crate::{
     AffinePoint, Backend, FieldBytes, ProjectivePoint, Scalar,
-    arithmetic::{Affine, Fe, mul, wnaf},
-    backend::{FieldOps, Portable, Ring, dispatch},
+    arithmetic::{mul, wnaf},
+    backend::{Portable, dispatch},
+    curve::{Affine, Fe, FieldOps, Ring},
 };
 use core::cell::Cell;
 use elliptic_curve::PrimeField;

@@ -1,12 +1,13 @@
 //! Drawing and checking secret scalars, and the points at which they yield public values.
 
-use crate::{AffinePoint, Backend, FieldBytes, NonZeroScalar, Scalar, SecretKey, backend};
+use crate::{AffinePoint, Backend, FieldBytes, NonZeroScalar, Scalar, SecretKey};
 use elliptic_curve::{
     Error,
     rand_core::TryCryptoRng,
     subtle::{Choice, CtOption},
     zeroize::Zeroizing,
 };
+use sm_low::declassify;
 
 /// The bound on every redraw loop. The likeliest cause of a redraw, a zero key stream for a
 /// one-byte message, has odds of 2⁻⁸, so a sound source gets this far with odds of 2⁻¹²⁸.
@@ -50,7 +51,7 @@ fn draw<R: TryCryptoRng + ?Sized>(
 
 /// Makes a verdict on secret data public. Each caller says why it may.
 pub(crate) fn reveal(verdict: Choice) -> bool {
-    backend::declassify(verdict.unwrap_u8()) == 1
+    declassify(verdict.unwrap_u8()) == 1
 }
 
 /// Reads a big-endian scalar in [1, n−1].
@@ -76,5 +77,5 @@ pub(crate) fn one() -> NonZeroScalar {
 /// `[k]G`, for a point that the protocol publishes.
 pub(crate) fn public_point(k: &NonZeroScalar) -> AffinePoint {
     // Public: this is a public key, C1, R_A or R_B.
-    backend::declassify(Backend::detect().mul_base_affine(k))
+    declassify(Backend::detect().mul_base_affine(k))
 }

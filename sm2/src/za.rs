@@ -2,7 +2,7 @@
 
 use crate::{
     AffinePoint,
-    arithmetic::{A_BYTES, B_BYTES, GX_BYTES, GY_BYTES},
+    curve::params::{A_BYTES, B_BYTES, GX_BYTES, GY_BYTES},
 };
 use elliptic_curve::point::AffineCoordinates;
 use shangmi_sm3::{Digest, Sm3};

@@ -22,13 +22,15 @@
 //! multiple of n.
 
 use super::{
-    Affine, Fe, Mask, Scalar,
-    formulas::Jacobian,
-    limbs::{self, Limbs, N},
+    Scalar,
     table::{self, COMB_WIDTH, GENERATOR},
 };
-use crate::backend::FieldOps;
+use crate::curve::{Affine, Fe, FieldOps, Jacobian, params::N};
 use elliptic_curve::zeroize::Zeroize;
+use sm_low::{
+    Mask,
+    int::{Limbs, limbs},
+};
 
 /// The digit width for a point whose table has to be built first.
 const WINDOW_WIDTH: usize = 4;
@@ -96,7 +98,7 @@ pub(crate) fn mul_base(f: impl FieldOps, k: &Scalar) -> Jacobian {
 }
 
 /// k·G, for a public k.
-pub(super) fn mul_base_vartime(f: impl FieldOps, k: &Scalar) -> Jacobian {
+pub(crate) fn mul_base_vartime(f: impl FieldOps, k: &Scalar) -> Jacobian {
     #[cfg(feature = "precomputed-tables")]
     return comb_vartime(f, &GENERATOR.0, k);
     #[cfg(not(feature = "precomputed-tables"))]
@@ -130,8 +132,8 @@ fn comb(
     k: &Scalar,
     lookup: impl Fn(&table::Row, u32) -> Affine,
 ) -> Jacobian {
-    use super::{formulas::Xyzz, table::COMB_ROWS};
-    use crate::backend::LANE_TERMS;
+    use super::table::COMB_ROWS;
+    use crate::curve::{LANE_TERMS, Xyzz};
 
     let digits = Digits::<COMB_WIDTH>::new(k);
     let term = |i: usize| digits.term(f, i, |index| lookup(&rows[i], index));
@@ -155,6 +157,6 @@ fn comb(
 
 /// k·P from the comb of P, which the public k indexes directly.
 #[cfg(any(feature = "alloc", feature = "precomputed-tables"))]
-pub(super) fn comb_vartime(f: impl FieldOps, rows: &[table::Row], k: &Scalar) -> Jacobian {
+pub(crate) fn comb_vartime(f: impl FieldOps, rows: &[table::Row], k: &Scalar) -> Jacobian {
     comb(f, rows, k, |row, index| row[index as usize])
 }

@@ -2,11 +2,14 @@
 
 #![allow(deprecated, reason = "primefield's macros call a deprecated method")]
 
-use super::{
-    inversion,
-    limbs::{self, Limbs, N},
+use crate::{
+    FieldBytes, Sm2, U256,
+    curve::{
+        params::N,
+        types::ORDER_HEX,
+        uint::{from_uint, to_uint},
+    },
 };
-use crate::{FieldBytes, ORDER_HEX, Sm2, U256};
 use elliptic_curve::{
     ff::PrimeField,
     ops::Reduce,
@@ -14,6 +17,7 @@ use elliptic_curve::{
     subtle::{Choice, ConstantTimeEq, ConstantTimeGreater, CtOption},
 };
 use primefield::MontyFieldElement;
+use sm_low::int::{self, Limbs, limbs};
 
 // These macros give the type and its trait implementations, which call the arithmetic below.
 primefield::monty_field_params! {
@@ -38,26 +42,26 @@ wnaf::impl_wnaf_size_for_scalar!(Scalar);
 impl Scalar {
     #[inline]
     const fn from_montgomery(limbs: &Limbs) -> Self {
-        Self(MontyFieldElement::from_montgomery(limbs::to_uint(limbs)))
+        Self(MontyFieldElement::from_montgomery(to_uint(limbs)))
     }
 
     #[inline]
     const fn montgomery(&self) -> Limbs {
-        limbs::from_uint(self.0.as_montgomery())
+        from_uint(self.0.as_montgomery())
     }
 
     /// Any 256-bit number, reduced modulo n.
     pub(crate) const fn from_uint_unchecked(uint: U256) -> Self {
-        Self::from_montgomery(&N.multiply_by_r(&limbs::from_uint(&uint)))
+        Self::from_montgomery(&N.multiply_by_r(&from_uint(&uint)))
     }
 
-    pub(super) const fn to_limbs(self) -> Limbs {
+    pub(crate) const fn to_limbs(self) -> Limbs {
         N.divide_by_r(&self.montgomery())
     }
 
     /// The value as an integer below n.
     pub const fn to_canonical(self) -> U256 {
-        limbs::to_uint(&self.to_limbs())
+        to_uint(&self.to_limbs())
     }
 
     /// `self + rhs`.
@@ -94,7 +98,7 @@ impl Scalar {
 
     /// The inverse, which zero lacks.
     pub fn invert(&self) -> CtOption<Self> {
-        let inverse = inversion::invert(&self.montgomery(), &N);
+        let inverse = int::invert(&self.montgomery(), &N);
         CtOption::new(Self::from_montgomery(&inverse), !self.is_zero())
     }
 
@@ -141,7 +145,7 @@ impl Reduce<FieldBytes> for Scalar {
 
 impl IsHigh for Scalar {
     fn is_high(&self) -> Choice {
-        const HALF_ORDER: U256 = limbs::to_uint(&N.value).shr_vartime(1);
+        const HALF_ORDER: U256 = to_uint(&N.value).shr_vartime(1);
         self.to_canonical().ct_gt(&HALF_ORDER)
     }
 }

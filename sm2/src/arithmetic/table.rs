@@ -1,25 +1,21 @@
 //! Tables of odd multiples of a point, in affine coordinates.
 
-use super::{
-    Affine, Fe,
-    formulas::{Chord, Jacobian},
-    limbs,
-};
-use crate::backend::FieldOps;
+use crate::curve::{Affine, Chord, Fe, FieldOps, Jacobian};
+use sm_low::int::limbs;
 
 /// The bits of a scalar that one row of a comb covers.
-pub(super) const COMB_WIDTH: usize = 6;
+pub(crate) const COMB_WIDTH: usize = 6;
 
 /// Row i of the comb of P holds 1, 3, 5, … 63 times 2⁶ⁱ·P.
-pub(super) type Row = [Affine; 1 << (COMB_WIDTH - 1)];
+pub(crate) type Row = [Affine; 1 << (COMB_WIDTH - 1)];
 
 /// The rows that cover a whole scalar.
 #[cfg(any(feature = "alloc", feature = "precomputed-tables"))]
-pub(super) const COMB_ROWS: usize = 256_usize.div_ceil(COMB_WIDTH);
+pub(crate) const COMB_ROWS: usize = 256_usize.div_ceil(COMB_WIDTH);
 
 /// Starts a table on a cache line, so that each point fills exactly one.
 #[repr(align(64))]
-pub(super) struct Aligned<T>(pub(super) T);
+pub(crate) struct Aligned<T>(pub(crate) T);
 
 const GENERATOR_ROWS: usize = {
     #[cfg(feature = "precomputed-tables")]
@@ -32,7 +28,7 @@ const GENERATOR_ROWS: usize = {
 /// The comb of G (86 KiB), or its first row alone (2 KiB) without `precomputed-tables`.
 ///
 /// The file holds each x and y as 32 big-endian bytes in Montgomery form. A test recomputes it.
-pub(super) static GENERATOR: Aligned<[Row; GENERATOR_ROWS]> = {
+pub(crate) static GENERATOR: Aligned<[Row; GENERATOR_ROWS]> = {
     let (coordinates, _) = include_bytes!("generator.bin").as_chunks();
     let mut rows = [[Affine::ZERO; _]; _];
     let points: &mut [Affine] = rows.as_flattened_mut();
@@ -49,7 +45,7 @@ pub(super) static GENERATOR: Aligned<[Row; GENERATOR_ROWS]> = {
 ///
 /// Each addition of 2P also brings 2P to the z of the sum (Meloni's co-Z addition), so the next one
 /// needs no rescaling. The group's order is a large prime, so no two operands share their x.
-pub(super) fn odd_multiples<const N: usize>(f: impl FieldOps, point: &Jacobian) -> [Affine; N] {
+pub(crate) fn odd_multiples<const N: usize>(f: impl FieldOps, point: &Jacobian) -> [Affine; N] {
     let mut double = *point;
     double.double(f);
     let (mut step, mut z) = (double.numerators(), double.z);
@@ -70,24 +66,4 @@ pub(super) fn odd_multiples<const N: usize>(f: impl FieldOps, point: &Jacobian) 
         inverse = f.mul(ratio, &inverse);
     }
     table
-}
-
-/// The comb of a public point other than the identity.
-#[cfg(feature = "alloc")]
-#[derive(Clone)]
-pub(crate) struct PreparedPoint(pub(super) alloc::boxed::Box<[Row]>);
-
-#[cfg(feature = "alloc")]
-impl PreparedPoint {
-    pub(crate) fn new(backend: crate::Backend, point: &super::AffinePoint) -> Self {
-        let mut base = Jacobian::from_affine(&point.coordinates);
-        let rows = (0..COMB_ROWS).map(|_| {
-            crate::backend::dispatch!(backend, |f| {
-                let row = odd_multiples(f, &base);
-                (0..COMB_WIDTH).for_each(|_| base.double(f));
-                row
-            })
-        });
-        Self(rows.collect())
-    }
 }

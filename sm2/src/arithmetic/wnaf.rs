@@ -1,12 +1,11 @@
 //! Scalar multiplication for public inputs, by width-w non-adjacent forms.
 
 use super::{
-    Affine, Scalar,
-    formulas::Jacobian,
-    limbs,
+    Scalar,
     table::{self, GENERATOR},
 };
-use crate::backend::FieldOps;
+use crate::curve::{Affine, FieldOps, Jacobian};
+use sm_low::{Mask, int::limbs};
 
 /// How many odd multiples of a new point pay for themselves: a width of 5.
 pub(crate) const TABLE_LEN: usize = 8;
@@ -52,7 +51,7 @@ fn sum_vartime(f: impl FieldOps, terms: &[Term<'_>]) -> Jacobian {
             if digit != 0 {
                 let Affine { x, y } = term.table[usize::from(digit.unsigned_abs() / 2)];
                 // A branch on the sign would be mispredicted half of the time.
-                let y = y.negate_if(f, super::Mask::from_bit((digit < 0).into()));
+                let y = y.negate_if(f, Mask::from_bit((digit < 0).into()));
                 sum.add_vartime(f, &Affine { x, y });
             }
         }

@@ -1,9 +1,9 @@
 //! Field arithmetic in plain Rust, for any word size and byte order.
 
-use super::{FieldOps, Ring};
-use crate::arithmetic::{
-    Fe, Mask,
-    limbs::{self, Limbs, P},
+use crate::curve::{Fe, FieldOps, Ring, params::P};
+use sm_low::{
+    Mask,
+    int::{Limbs, limbs},
 };
 
 /// Needs nothing of the CPU.
@@ -36,7 +36,7 @@ impl FieldOps for Portable {
     #[inline]
     fn half(self, a: &Fe) -> Fe {
         let odd = Mask::from_bit(a.0[0] & 1);
-        let ([t0, t1, t2, t3], t4) = limbs::add(&a.0, &odd.and(&P.value));
+        let ([t0, t1, t2, t3], t4) = limbs::add(&a.0, &odd.keep(&P.value));
         let shift = |low: u64, high: u64| low >> 1 | high << 63;
         Fe([shift(t0, t1), shift(t1, t2), shift(t2, t3), shift(t3, t4)])
     }

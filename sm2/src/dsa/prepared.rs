@@ -1,7 +1,7 @@
 //! Verifying many signatures from one key.
 
 use super::{Signature, VerifyingKey, verifying::check_vartime};
-use crate::{Backend, arithmetic::PreparedPoint};
+use crate::{Backend, group::PreparedPoint};
 use core::fmt;
 use shangmi_sm3::Sm3;
 use signature::{DigestVerifier, MultipartVerifier, Result, Verifier, hazmat::PrehashVerifier};

@@ -6,7 +6,6 @@ use super::{
 };
 use crate::{
     Backend, FieldBytes, NonZeroScalar, Scalar, SecretKey,
-    backend::declassify,
     secret::{self, MAX_DRAWS, reveal},
 };
 use core::fmt;
@@ -24,6 +23,7 @@ use signature::{
     hazmat::{PrehashSigner, RandomizedPrehashSigner},
     rand_core::TryCryptoRng,
 };
+use sm_low::declassify;
 
 /// A private key together with its owner's ID, ready to sign. It is wiped on drop.
 ///

@@ -3,7 +3,7 @@
 use super::error::{self, Detail, Error, Result};
 use crate::{
     AffinePoint, Sm2, U256,
-    arithmetic::{A_BYTES, B_BYTES},
+    curve::params::{A_BYTES, B_BYTES},
     pkcs8::AssociatedOid,
 };
 use der::{

@@ -7,6 +7,7 @@ extern crate std;
 #[allow(unsafe_code)]
 pub mod barrier;
 pub mod cpu;
+pub mod int;
 mod mask;
 #[allow(unsafe_code)]
 mod secret;

@@ -3,10 +3,7 @@
 //! The reduction is the one that the portable back end explains. It uses shifts, because the
 //! multiplier is the bottleneck on Neoverse N1 and Cortex-A72.
 
-use crate::{
-    arithmetic::Fe,
-    backend::{FieldOps, Ring},
-};
+use crate::curve::{Fe, FieldOps, Ring};
 use core::arch::asm;
 
 /// Needs only the base instruction set.

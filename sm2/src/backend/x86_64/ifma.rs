@@ -3,18 +3,12 @@
 //! A lane holds an element a as some value congruent to a·2²⁶⁰ and below 2²⁵⁸, in five limbs of 52
 //! bits. The spare bits of each word absorb carries and borrows until the end of an operation.
 
-use crate::{
-    arithmetic::{
-        Affine, Fe,
-        formulas::Xyzz,
-        limbs::{self, P},
-    },
-    backend::{LANE_TERMS, Ring},
-};
+use crate::curve::{Affine, Fe, LANE_TERMS, Ring, Xyzz, params::P};
 use core::{
     arch::{asm, x86_64::*},
     mem::transmute,
 };
+use sm_low::int::limbs;
 
 cpufeatures::new!(features, "avx512f", "avx512ifma");
 
@@ -278,7 +272,7 @@ fn to_vector(point: &Affine) -> __m512i {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{arithmetic::tests::edge_values, backend::Portable};
+    use crate::{backend::Portable, group::tests::edge_values};
 
     /// The limb patterns of real points are random, and would never meet these carries.
     #[test]

@@ -9,10 +9,7 @@
 //! case has already subtracted p. Otherwise, adding p takes the bias off again.
 
 use super::ifma::Ifma;
-use crate::{
-    arithmetic::{Affine, Fe, formulas::Xyzz},
-    backend::{FieldOps, Ring},
-};
+use crate::curve::{Affine, Fe, FieldOps, Ring, Xyzz};
 use core::arch::{asm, x86_64::*};
 
 cpufeatures::new!(features, "adx", "avx2", "bmi2");

@@ -2,8 +2,8 @@
 
 /// One divstep on (ζ, f, g), where ζ = −(δ + ½) is negative exactly if δ > 0.
 #[inline(always)]
-pub(crate) fn divstep(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
-    #[cfg(target_arch = "x86_64")]
+pub(super) fn divstep(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
     {
         let (mut zeta, mut f, mut g) = (zeta, f, g);
         // SAFETY: baseline instructions on registers.
@@ -25,9 +25,10 @@ pub(crate) fn divstep(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
         }
         (zeta, f, g)
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(not(all(target_arch = "x86_64", not(miri))))]
     {
-        let (positive, odd) = (super::opaque(zeta >> 63), super::opaque(g << 63 >> 63));
+        let sign = |word| crate::mask::Mask::if_negative(word).get();
+        let (positive, odd) = (sign(zeta), sign(g << 63));
         let swap = positive & odd;
         let twice_g = g.wrapping_add((f ^ positive).wrapping_sub(positive) & odd);
         (

@@ -1,10 +1,11 @@
 use crate::{
     Backend, FieldBytes, Scalar, U256,
-    arithmetic::{
-        Fe, inversion,
-        limbs::{self, Limbs, Modulus, N, P},
+    backend::dispatch,
+    curve::{
+        Fe, FieldOps, Ring,
+        params::{N, P},
+        uint,
     },
-    backend::{FieldOps, Ring, dispatch},
 };
 use elliptic_curve::{
     Field, PrimeField,
@@ -16,6 +17,7 @@ use elliptic_curve::{
     scalar::IsHigh,
 };
 use proptest::prelude::*;
+use sm_low::int::{self, Limbs, Modulus, limbs};
 use std::vec::Vec;
 
 /// crypto-bigint's Montgomery arithmetic on raw limbs, so that a pattern reaches the carry chains
@@ -26,12 +28,12 @@ type Form = FixedMontyForm<{ U256::LIMBS }>;
 
 impl Oracle {
     fn new(m: &Modulus) -> Self {
-        let modulus = Odd::new(limbs::to_uint(&m.value)).unwrap();
+        let modulus = Odd::new(uint::to_uint(&m.value)).unwrap();
         Self(FixedMontyParams::new_vartime(modulus))
     }
 
     fn form(&self, a: &Limbs) -> Form {
-        Form::from_montgomery(limbs::to_uint(a), &self.0)
+        Form::from_montgomery(uint::to_uint(a), &self.0)
     }
 
     fn inverse(&self, a: &Limbs) -> Limbs {
@@ -43,12 +45,12 @@ impl Oracle {
 }
 
 fn raw(form: Form) -> Limbs {
-    limbs::from_uint(form.as_montgomery())
+    uint::from_uint(form.as_montgomery())
 }
 
 fn reduced(a: &Limbs, m: &Modulus) -> Limbs {
-    let modulus = NonZero::new(limbs::to_uint(&m.value)).unwrap();
-    limbs::from_uint(&limbs::to_uint(a).rem_vartime(&modulus))
+    let modulus = NonZero::new(uint::to_uint(&m.value)).unwrap();
+    uint::from_uint(&uint::to_uint(a).rem_vartime(&modulus))
 }
 
 /// Values around 0 and m, single bits, and runs of ones.
@@ -57,7 +59,7 @@ pub(crate) fn edge_values(m: &Modulus) -> Vec<Limbs> {
     for bit in [
         0, 1, 31, 32, 63, 64, 95, 96, 127, 128, 191, 192, 223, 224, 255,
     ] {
-        let single = limbs::from_uint(&U256::ONE.shl_vartime(bit));
+        let single = uint::from_uint(&U256::ONE.shl_vartime(bit));
         let ones = limbs::sub(&single, &[1, 0, 0, 0]).0;
         values.extend([single, ones, limbs::sub(&m.value, &single).0]);
     }
@@ -104,7 +106,7 @@ fn check_scalars(oracle: &Oracle, a: Limbs, b: Limbs) {
     let (x, y) = (oracle.form(&a), oracle.form(&b));
     let results = [N.mul(&a, &b), N.add(&a, &b), N.sub(&a, &b)];
     assert_eq!(results, [x * y, x + y, x - y].map(raw), "{a:x?} {b:x?}");
-    assert_eq!(N.divide_by_r(&a), limbs::from_uint(&x.retrieve()));
+    assert_eq!(N.divide_by_r(&a), uint::from_uint(&x.retrieve()));
 }
 
 #[test]
@@ -122,9 +124,9 @@ fn field_and_scalar_operations_are_right_on_every_pair_of_edge_values() {
 fn inversion_is_right_on_edge_values_and_every_single_bit() {
     for m in [&P, &N] {
         let oracle = Oracle::new(m);
-        let bits = (0..256).map(|bit| limbs::from_uint(&U256::ONE.shl_vartime(bit)));
+        let bits = (0..256).map(|bit| uint::from_uint(&U256::ONE.shl_vartime(bit)));
         for a in edge_values(m).into_iter().chain(bits) {
-            assert_eq!(inversion::invert(&a, m), oracle.inverse(&a), "{a:x?}");
+            assert_eq!(int::invert(&a, m), oracle.inverse(&a), "{a:x?}");
         }
     }
 }
@@ -149,7 +151,7 @@ proptest! {
     fn inversion_is_right(a in prop_oneof![carry_heavy_limbs(), any::<Limbs>()]) {
         for m in [&P, &N] {
             let a = reduced(&a, m);
-            prop_assert_eq!(inversion::invert(&a, m), Oracle::new(m).inverse(&a));
+            prop_assert_eq!(int::invert(&a, m), Oracle::new(m).inverse(&a));
         }
     }
 

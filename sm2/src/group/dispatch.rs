@@ -1,7 +1,14 @@
 //! The operations that protocols call. Each chooses its back end once.
 
-use super::{AffinePoint, ProjectivePoint, Scalar, mul, wnaf};
-use crate::backend::{Backend, FieldOps, dispatch};
+use super::{AffinePoint, ProjectivePoint};
+#[cfg(feature = "alloc")]
+use crate::arithmetic::table;
+use crate::{
+    Scalar,
+    arithmetic::{mul, wnaf},
+    backend::{Backend, dispatch},
+    curve::FieldOps,
+};
 use elliptic_curve::zeroize::Zeroizing;
 
 impl Backend {
@@ -80,11 +87,31 @@ impl Backend {
     #[cfg(feature = "alloc")]
     pub(crate) fn mul_prepared_add_base_vartime(
         self,
-        point: &super::PreparedPoint,
+        point: &PreparedPoint,
         t: &Scalar,
         s: &Scalar,
     ) -> ProjectivePoint {
         let product = ProjectivePoint(dispatch!(self, |f| mul::comb_vartime(f, &point.0, t)));
         self.add(&product, &self.mul_base_vartime(s))
+    }
+}
+
+/// The comb of a public point other than the identity.
+#[cfg(feature = "alloc")]
+#[derive(Clone)]
+pub(crate) struct PreparedPoint(alloc::boxed::Box<[table::Row]>);
+
+#[cfg(feature = "alloc")]
+impl PreparedPoint {
+    pub(crate) fn new(backend: Backend, point: &AffinePoint) -> Self {
+        let mut base = crate::curve::Jacobian::from_affine(&point.coordinates);
+        let rows = (0..table::COMB_ROWS).map(|_| {
+            dispatch!(backend, |f| {
+                let row = table::odd_multiples(f, &base);
+                (0..table::COMB_WIDTH).for_each(|_| base.double(f));
+                row
+            })
+        });
+        Self(rows.collect())
     }
 }

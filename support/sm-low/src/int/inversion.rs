@@ -7,8 +7,12 @@
 //! The next k steps depend only on δ and the low k bits of f and g, and amount to a matrix over
 //! 2ᵏ. So steps run on single words, and the long numbers are updated once per batch.
 
-use super::limbs::{self, Limbs, Modulus};
-use crate::backend::{divstep, opaque};
+use super::{
+    divstep::divstep,
+    limbs::{self, Limbs},
+    modulus::Modulus,
+};
+use crate::mask::Mask;
 
 /// Steps in a batch, and bits in a limb, so that dividing by 2⁶⁰ drops one limb.
 const BATCH: usize = 60;
@@ -27,7 +31,7 @@ type Signed = [i64; 5];
 type Matrix = [[i64; 2]; 2];
 
 /// The inverse of a reduced `a` modulo the prime `m`, both in Montgomery form, or 0 for 0.
-pub(super) fn invert(a: &Limbs, m: &Modulus) -> Limbs {
+pub fn invert(a: &Limbs, m: &Modulus) -> Limbs {
     let modulus = split(&m.value);
     let (mut f, mut g) = (modulus, split(a));
     // Modulo m, d·a = f·R² and e·a = g·R² throughout, and both stay in (−2m, m).
@@ -143,7 +147,7 @@ fn lift_and_negate(a: &Signed, m: &Signed, negate: i64) -> Signed {
 /// All ones for a negative number.
 #[inline(always)]
 fn sign(a: &Signed) -> i64 {
-    opaque(a[4] >> 63)
+    Mask::if_negative(a[4]).get()
 }
 
 fn split(a: &Limbs) -> Signed {

@@ -1,16 +1,17 @@
 //! The public affine point.
 
-use super::{Affine, Fe, Mask, ProjectivePoint, Scalar};
 use crate::{
     FieldBytes, Sm2,
-    backend::{Backend, Ring, dispatch},
+    backend::{Backend, dispatch},
+    curve::{Affine, Fe, Ring},
 };
 use elliptic_curve::{
-    CurveAffine, Generate,
+    Generate,
     point::{AffineCoordinates, DecompactPoint, DecompressPoint},
     rand_core::{TryCryptoRng, TryRng},
     subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption},
 };
+use sm_low::{Mask, int::limbs};
 
 /// A point on the curve as its coordinates x and y, or the identity.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +39,8 @@ impl AffinePoint {
     /// Of this point and its opposite, the one with the smaller y.
     pub(super) fn compact(&self) -> Self {
         let opposite = -self;
-        let [own, other] = [self, &opposite].map(|p| super::limbs::from_be_bytes(&p.y().into()));
-        let (_, is_larger) = super::limbs::sub(&other, &own);
+        let [own, other] = [self, &opposite].map(|p| limbs::from_be_bytes(&p.y().into()));
+        let (_, is_larger) = limbs::sub(&other, &own);
         Self::conditional_select(self, &opposite, Mask::from_bit(is_larger).into())
     }
 
@@ -72,7 +73,7 @@ impl AffineCoordinates for AffinePoint {
             Affine::curve_polynomial(f, &x).equals(&f.square(&y))
         });
         let coordinates = Affine { x, y };
-        let valid = on_curve.both(x_in_range).both(y_in_range);
+        let valid = on_curve & x_in_range & y_in_range;
         CtOption::new(Self { coordinates }, valid.into())
     }
 
@@ -103,34 +104,13 @@ impl DecompressPoint<Sm2> for AffinePoint {
             coordinates: Affine { x, y },
         };
         let point = Self::conditional_select(&point, &-point, point.y_is_odd() ^ y_is_odd);
-        CtOption::new(point, on_curve.both(in_range).into())
+        CtOption::new(point, (on_curve & in_range).into())
     }
 }
 
 impl DecompactPoint<Sm2> for AffinePoint {
     fn decompact(x: &FieldBytes) -> CtOption<Self> {
         Self::decompress(x, 0.into()).map(|point| point.compact())
-    }
-}
-
-impl CurveAffine for AffinePoint {
-    type Curve = ProjectivePoint;
-    type Scalar = Scalar;
-
-    fn identity() -> Self {
-        Self::IDENTITY
-    }
-
-    fn generator() -> Self {
-        Self::GENERATOR
-    }
-
-    fn is_identity(&self) -> Choice {
-        self.is_identity()
-    }
-
-    fn to_curve(&self) -> ProjectivePoint {
-        self.into()
     }
 }
 
@@ -153,6 +133,6 @@ impl ConditionallySelectable for AffinePoint {
 impl ConstantTimeEq for AffinePoint {
     fn ct_eq(&self, other: &Self) -> Choice {
         let (a, b) = (&self.coordinates, &other.coordinates);
-        a.x.equals(&b.x).both(a.y.equals(&b.y)).into()
+        (a.x.equals(&b.x) & a.y.equals(&b.y)).into()
     }
 }

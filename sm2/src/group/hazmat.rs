@@ -2,8 +2,7 @@
 
 #![allow(deprecated, reason = "primefield's macros call a deprecated method")]
 
-use super::limbs::P_HEX;
-use crate::{Sm2, U256};
+use crate::{Sm2, U256, curve::params::P_HEX};
 use elliptic_curve::{
     ff::PrimeField,
     hazmat::FieldArithmetic,

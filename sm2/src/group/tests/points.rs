@@ -1,12 +1,13 @@
 use super::{assert_same, their_multiple};
 use crate::{
     AffinePoint, Backend, ProjectivePoint, Scalar, U256,
-    arithmetic::{
-        Affine, Fe,
-        limbs::{self, N},
-        table::{COMB_WIDTH, GENERATOR},
+    arithmetic::table::{COMB_WIDTH, GENERATOR},
+    backend::dispatch,
+    curve::{
+        Affine, Fe, FieldOps,
+        params::{N, P},
+        uint,
     },
-    backend::{FieldOps, dispatch},
     internal,
 };
 use elliptic_curve::{
@@ -15,6 +16,7 @@ use elliptic_curve::{
     point::{AffineCoordinates, BatchNormalize, DecompressPoint},
 };
 use proptest::prelude::*;
+use sm_low::int::limbs;
 use std::vec::Vec;
 
 const G: ProjectivePoint = ProjectivePoint::GENERATOR;
@@ -156,9 +158,9 @@ fn check_x_modulo_n(backend: Backend) {
 
     let (x, small) = first_point_from([0; 4]);
     assert!(backend.has_x_mod_n_vartime(&small, &x));
-    for wrap in [limbs::P.value, [0; 4]] {
+    for wrap in [P.value, [0; 4]] {
         // Adding n to this gives x + p or x + 2²⁵⁶.
-        let gap = Scalar::reduce(&limbs::to_uint(&limbs::sub(&wrap, &N.value).0));
+        let gap = Scalar::reduce(&uint::to_uint(&limbs::sub(&wrap, &N.value).0));
         assert!(!backend.has_x_mod_n_vartime(&small, &(x + gap)));
     }
 }
@@ -180,7 +182,7 @@ proptest! {
             }
             #[cfg(feature = "alloc")]
             {
-                let prepared = crate::arithmetic::PreparedPoint::new(backend, &point.to_affine());
+                let prepared = crate::group::PreparedPoint::new(backend, &point.to_affine());
                 let ours = backend.mul_prepared_add_base_vartime(&prepared, &t, &s);
                 assert_same(backend, &ours, &sum);
             }

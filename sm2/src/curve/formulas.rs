@@ -3,8 +3,11 @@
 //! Within a formula, neighbouring products are independent where they can be, so that the CPU
 //! overlaps them. Costs are given in multiplications (M) and squarings (S).
 
-use super::{A_BYTES, B_BYTES, Fe, GX_BYTES, GY_BYTES, Mask};
-use crate::backend::{FieldOps, Ring};
+use super::{
+    Fe, FieldOps, Ring,
+    params::{A_BYTES, B_BYTES, GX_BYTES, GY_BYTES},
+};
+use sm_low::Mask;
 
 /// The point (x, y), which cannot be the identity.
 #[derive(Clone, Copy, Debug)]
@@ -28,12 +31,12 @@ pub(crate) struct Xyzz<E = Fe>(pub(crate) [E; 4]);
 ///
 /// If the points have the same x, then h = 0, which makes the sum the identity. That is right for
 /// opposite points. For equal ones it is wrong, and shows as `sum.x` = 0.
-pub(super) struct Chord<E> {
+pub(crate) struct Chord<E> {
     /// The numerators of the sum, over z·h.
-    pub(super) sum: Affine<E>,
+    pub(crate) sum: Affine<E>,
     /// The numerators of the first point, over z·h as well.
-    pub(super) first: Affine<E>,
-    pub(super) h: E,
+    pub(crate) first: Affine<E>,
+    pub(crate) h: E,
     hh: E,
     hhh: E,
 }
@@ -41,7 +44,7 @@ pub(super) struct Chord<E> {
 impl<E: Copy> Chord<E> {
     /// 4M + 2S, from the numerators of both points.
     #[inline(always)]
-    pub(super) fn new(f: impl Ring<Element = E>, [x1, y1]: [&E; 2], [x2, y2]: [&E; 2]) -> Self {
+    pub(crate) fn new(f: impl Ring<Element = E>, [x1, y1]: [&E; 2], [x2, y2]: [&E; 2]) -> Self {
         let h = f.sub(x2, x1);
         let hh = f.square(&h);
         let r = f.sub(y2, y1);
@@ -74,7 +77,7 @@ impl Affine {
     };
 
     /// x³ + ax + b, which is y² on the curve.
-    pub(super) fn curve_polynomial(f: impl FieldOps, x: &Fe) -> Fe {
+    pub(crate) fn curve_polynomial(f: impl FieldOps, x: &Fe) -> Fe {
         const A: Fe = Fe::from_bytes_reduced(&A_BYTES);
         const B: Fe = Fe::from_bytes_reduced(&B_BYTES);
         f.add(&f.mul(x, &f.add(&f.square(x), &A)), &B)
@@ -82,7 +85,7 @@ impl Affine {
 
     /// (x·c², y·c³), in 3M + 1S.
     #[inline(never)]
-    pub(super) fn scale(&self, f: impl FieldOps, c: &Fe) -> Self {
+    pub(crate) fn scale(&self, f: impl FieldOps, c: &Fe) -> Self {
         let cc = f.square(c);
         let yc = f.mul(&self.y, c);
         Self {
@@ -106,7 +109,7 @@ impl Jacobian {
 
     /// x and y alone.
     #[inline]
-    pub(super) fn numerators(&self) -> Affine {
+    pub(crate) fn numerators(&self) -> Affine {
         Affine {
             x: self.x,
             y: self.y,
@@ -114,7 +117,7 @@ impl Jacobian {
     }
 
     /// `set` where the mask is set, and otherwise `clear`.
-    pub(super) fn select(mask: Mask, set: &Self, clear: &Self) -> Self {
+    pub(crate) fn select(mask: Mask, set: &Self, clear: &Self) -> Self {
         Self {
             x: Fe::select(mask, &set.x, &clear.x),
             y: Fe::select(mask, &set.y, &clear.y),
@@ -154,7 +157,7 @@ impl Jacobian {
 
     /// Adds `other` to any point.
     #[inline]
-    pub(super) fn add_vartime(&mut self, f: impl FieldOps, other: &Affine) {
+    pub(crate) fn add_vartime(&mut self, f: impl FieldOps, other: &Affine) {
         if self.z.is_zero_vartime() {
             *self = Self::from_affine(other);
             return;
@@ -178,14 +181,14 @@ impl Jacobian {
         };
         let mut double = *self;
         double.double(f);
-        let sum = Self::select(sum.z.is_zero().both(sum.x.is_zero()), &double, &sum);
+        let sum = Self::select(sum.z.is_zero() & sum.x.is_zero(), &double, &sum);
         let sum = Self::select(self.z.is_zero(), other, &sum);
         Self::select(other.z.is_zero(), self, &sum)
     }
 
     /// The numerators of both points over the product of their z.
     #[inline]
-    pub(super) fn with_common_z(&self, f: impl FieldOps, other: &Self) -> [Affine; 2] {
+    pub(crate) fn with_common_z(&self, f: impl FieldOps, other: &Self) -> [Affine; 2] {
         [
             self.numerators().scale(f, &other.z),
             other.numerators().scale(f, &self.z),

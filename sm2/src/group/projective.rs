@@ -1,11 +1,14 @@
 //! The public point type for arithmetic.
 
-use super::{
-    AffinePoint, Fe, Scalar,
-    formulas::Jacobian,
-    limbs::{self, N, P},
+use super::AffinePoint;
+use crate::{
+    Scalar,
+    backend::{Backend, dispatch},
+    curve::{
+        Fe, FieldOps, Jacobian, Ring,
+        params::{N, P},
+    },
 };
-use crate::backend::{Backend, FieldOps, Ring, dispatch};
 use elliptic_curve::{
     CurveGroup, Generate, Group,
     array::{Array, ArraySize},
@@ -18,6 +21,7 @@ use elliptic_curve::{
     rand_core::{TryCryptoRng, TryRng},
     subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption},
 };
+use sm_low::int::limbs;
 
 /// A point on the curve in Jacobian coordinates, which add and multiply without inversions.
 ///
@@ -76,7 +80,7 @@ impl ProjectivePoint {
         let zz = f.square(&self.0.z);
         let has_x = |x: &limbs::Limbs| {
             let x_zz = f.mul(&zz, &Fe(P.multiply_by_r(x)));
-            Choice::from(P.exceeds(x).both(x_zz.equals(&self.0.x))).into()
+            Choice::from(P.exceeds(x) & x_zz.equals(&self.0.x)).into()
         };
         let residue = residue.to_limbs();
         let (lifted, carry) = limbs::add(&residue, &N.value);
@@ -240,7 +244,7 @@ impl ConditionallySelectable for ProjectivePoint {
 impl ConstantTimeEq for ProjectivePoint {
     fn ct_eq(&self, other: &Self) -> Choice {
         let [a, b] = dispatch!(Backend::detect(), |f| self.0.with_common_z(f, &other.0));
-        let same = Choice::from(a.x.equals(&b.x).both(a.y.equals(&b.y)));
+        let same = Choice::from(a.x.equals(&b.x) & a.y.equals(&b.y));
         // Beside the identity, `same` means nothing.
         let (first, second) = (self.is_identity(), other.is_identity());
         first & second | !first & !second & same

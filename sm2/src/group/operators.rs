@@ -1,7 +1,10 @@
 //! Operators and conversions of the two public point types, in terms of their methods.
 
-use super::{Affine, AffinePoint, Fe, ProjectivePoint, Scalar, formulas::Jacobian};
-use crate::PublicKey;
+use super::{AffinePoint, ProjectivePoint};
+use crate::{
+    PublicKey, Scalar,
+    curve::{Affine, Fe, Jacobian},
+};
 use core::{
     borrow::Borrow,
     iter::Sum,

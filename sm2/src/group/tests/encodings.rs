@@ -1,14 +1,12 @@
 use super::their_multiple;
-use crate::{
-    AffinePoint, ProjectivePoint, Scalar, Sec1Point,
-    arithmetic::limbs::{self, P},
-};
+use crate::{AffinePoint, ProjectivePoint, Scalar, Sec1Point, curve::params::P};
 use elliptic_curve::{
     Generate, Group,
     group::GroupEncoding,
     point::{AffineCoordinates, DecompressPoint},
     sec1::{ToCompactSec1Point, ToSec1Point},
 };
+use sm_low::int::limbs;
 use testkit::FixedRng;
 
 #[test]

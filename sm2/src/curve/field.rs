@@ -1,10 +1,10 @@
 //! Elements of the field modulo p. Their multiplication belongs to the back ends.
 
-use super::{
-    inversion,
-    limbs::{self, Limbs, Mask, P},
+use super::{FieldOps, params::P};
+use sm_low::{
+    Mask,
+    int::{self, Limbs, limbs},
 };
-use crate::backend::FieldOps;
 
 /// A field element a, held as a·2²⁵⁶ modulo p and always below p.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,7 @@ impl Fe {
 
     /// The inverse, or 0 for 0.
     pub(crate) fn invert(&self) -> Self {
-        Self(inversion::invert(&self.0, &P))
+        Self(int::invert(&self.0, &P))
     }
 
     /// A square root, and whether there is one.

@@ -1,0 +1,21 @@
+//! Plain types and formulas, which know of no back end.
+
+pub(crate) mod types;
+
+#[cfg(feature = "arithmetic")]
+mod field;
+#[cfg(feature = "arithmetic")]
+mod formulas;
+#[cfg(feature = "arithmetic")]
+pub(crate) mod params;
+#[cfg(feature = "arithmetic")]
+mod ring;
+#[cfg(feature = "arithmetic")]
+pub(crate) mod uint;
+
+#[cfg(feature = "arithmetic")]
+pub(crate) use self::{
+    field::Fe,
+    formulas::{Affine, Chord, Jacobian, Xyzz},
+    ring::{FieldOps, LANE_TERMS, Ring},
+};
