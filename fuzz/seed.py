@@ -29,6 +29,10 @@ def cases(crate: str, name: str, step: int = 1) -> list[Case]:
     return [Case(case) for case in json.loads(text)["cases"][::step]]
 
 
+def reports(*kinds: str) -> list[Case]:
+    return [case for case in cases("sm2", "reports") if case["kind"] in kinds]
+
+
 def field(data: bytes) -> bytes:
     return bytes([len(data[:255])]) + data[:255]
 
@@ -55,20 +59,23 @@ def arithmetic() -> Seeds:
 
 
 def certificate() -> Seeds:
-    for case in cases("sm2", "keys"):
+    for case in cases("sm2", "keys") + reports("certificate", "request", "envelope"):
         user_id, file = field(case.hex("user_id")), der(case.hex("data"))
         if case["kind"] == "certificate":
             issuer = der(case.hex("issuer_data"))
             start = issuer.index(bytes.fromhex("03420004")) + 3
             yield 0, field(issuer[start : start + 65]) + user_id + file
-        elif case["kind"] == "csr":
+        elif case["kind"] in ("csr", "request"):
             yield 1, user_id + file
-        elif case["kind"] == "enveloped":
+        elif case["kind"] in ("enveloped", "envelope"):
             yield 2, case.hex("recipient_d") + file
             yield 3, case.hex("recipient_d") + case.hex("d", "recipient_d")
 
 
 def ciphertext() -> Seeds:
+    for case in reports("ciphertext"):
+        yield 0, case.hex("data")
+        yield 1, case.hex("d") + CHUNKING + case.hex("data")
     for i, case in enumerate(cases("sm2", "sm2_encrypt")):
         key = case.hex("private_key") + CHUNKING
         yield 0, case.hex("ciphertext")
@@ -79,6 +86,8 @@ def ciphertext() -> Seeds:
 
 
 def key_file() -> Seeds:
+    for case in reports("private", "public"):
+        yield 0, field(case.get("password", "").encode()) + case.hex("data")
     for i, case in enumerate(cases("sm2", "keys")):
         password, file = field(case.get("password", "").encode()), case.hex("data")
         yield 0, password + file
@@ -90,6 +99,8 @@ def key_file() -> Seeds:
 
 
 def signature() -> Seeds:
+    for case in reports("signature"):
+        yield 0, case.hex("data")
     for i, case in enumerate(cases("sm2", "sm2_sign")):
         yield 0, case.hex("signature")
         if i % 4 == 0:

@@ -11,7 +11,7 @@ use shangmi_sm2::{
     pke::{
         C1Form::{Bare, Compressed, Uncompressed},
         Cipher, DecryptingKey, Error,
-        Format::{self, Asn1, Plain},
+        Format::{self, Asn1, Asn1C1C2C3, Device, Plain},
         Mode::{C1C2C3, C1C3C2},
         convert,
         hazmat::Decryptor,
@@ -19,7 +19,7 @@ use shangmi_sm2::{
     },
 };
 
-const FORMATS: [Format; 7] = [
+const FORMATS: [Format; 9] = [
     Plain(C1C2C3, Uncompressed),
     Plain(C1C2C3, Compressed),
     Plain(C1C2C3, Bare),
@@ -27,6 +27,8 @@ const FORMATS: [Format; 7] = [
     Plain(C1C3C2, Compressed),
     Plain(C1C3C2, Bare),
     Asn1,
+    Asn1C1C2C3,
+    Device,
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -43,6 +45,9 @@ fn parse(bytes: &[u8]) {
         let mut canonical = bytes.to_vec();
         if let (Plain(_, Uncompressed), 6 | 7) = (from, bytes[0]) {
             canonical[0] = 4;
+        } else if from == Device {
+            // Without the unused part of the buffer.
+            canonical.truncate(164 + <Cipher>::from_der(&der).unwrap().c2().len());
         }
         let other = FORMATS[bytes.len() % FORMATS.len()];
         let converted = convert(&der, Asn1, other).unwrap();
@@ -103,7 +108,10 @@ fn sent(input: &mut Input) {
 /// Checks that all ways to decrypt agree, and gives the message.
 fn decrypt(key: &DecryptingKey, chunking: Chunking, ciphertext: &[u8]) -> Option<Vec<u8>> {
     let any = key.decrypt_any(ciphertext);
-    assert!(matches!(any, Ok(_) | Err(Error::Decryption)));
+    assert!(matches!(
+        any,
+        Ok(_) | Err(Error::Decryption | Error::StillText)
+    ));
     let (mut strict, mut streamable) = (None, None);
     let backends: Vec<_> = Backend::available().collect();
     for (i, format) in FORMATS.into_iter().enumerate() {

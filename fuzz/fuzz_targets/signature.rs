@@ -1,4 +1,4 @@
-//! Signatures: the three parsers, verifying and signing, against RustCrypto's.
+//! Signatures: the parsers, verifying and signing, against RustCrypto's.
 
 #![no_main]
 
@@ -40,7 +40,13 @@ fn parse(bytes: &[u8]) -> Option<Signature> {
         assert!(held.as_ref().is_none_or(|held| held.as_bytes() == bytes));
         assert_eq!(held.and_then(|held| held.try_into().ok()), strict);
     }
-    lenient.or(raw)
+
+    let device = Signature::from_device_bytes(bytes).ok();
+    assert!(device.is_none_or(|device| device.to_device_bytes() == bytes));
+    let any = Signature::from_any(bytes).ok();
+    // DER whose r or s is out of range is refused, though its 64 bytes might do as r and s.
+    assert!(any == lenient.or(raw).or(device) || (any.is_none() && bytes[0] == 0x30));
+    any
 }
 
 /// What `from_der_lenient` promises, with no ASN.1 library.

@@ -43,6 +43,8 @@ mod group;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;
+#[cfg(any(feature = "dsa", feature = "pke"))]
+mod layout;
 #[cfg(feature = "arithmetic")]
 mod secret;
 #[cfg(any(feature = "dsa", feature = "exchange"))]

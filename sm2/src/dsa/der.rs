@@ -1,7 +1,10 @@
 //! `SM2Signature ::= SEQUENCE { r INTEGER, s INTEGER }` (GM/T 0009).
 
-use super::{Signature, malformed, raw::debug_hex};
-use crate::asn1::{Integers, read_sequence};
+use super::{
+    form::{self, FormError},
+    raw::{Signature, debug_hex},
+};
+use crate::asn1::Integers;
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
@@ -11,14 +14,11 @@ use signature::{Error, Result};
 /// Three two-byte headers, and two INTEGERs of 32 bytes with a sign byte each.
 const MAX_LEN: usize = 3 * 2 + 2 * 33;
 
-/// Splits an encoded signature into r and s, whose range is not yet checked.
-pub(super) fn decode(bytes: &[u8], integers: Integers) -> Result<[[u8; 32]; 2]> {
-    let mut pair = [[0; 32]; 2];
-    read_sequence(bytes, |reader| {
-        pair.iter_mut().try_for_each(|x| integers.read(reader, x))
-    })
-    .map_err(|_| malformed("the signature is not a DER SEQUENCE of two 256-bit INTEGERs"))?;
-    Ok(pair)
+impl Signature {
+    /// The DER encoding.
+    pub fn to_der(&self) -> DerSignature {
+        DerSignature::from(*self)
+    }
 }
 
 /// A signature in DER, held without an allocator. Convert it to a [`Signature`] to verify it.
@@ -35,7 +35,11 @@ impl DerSignature {
     ///
     /// Unless the input is a DER SEQUENCE of two non-negative INTEGERs below 2²⁵⁶.
     pub fn from_bytes(input: &[u8]) -> Result<Self> {
-        decode(input, Integers::Strict)?;
+        Ok(Self::read(input)?)
+    }
+
+    fn read(input: &[u8]) -> core::result::Result<Self, FormError> {
+        form::read_der(input, Integers::Strict)?;
         let (mut buffer, len) = ([0; MAX_LEN], input.len());
         buffer[..len].copy_from_slice(input);
         Ok(Self { buffer, len })
@@ -165,6 +169,6 @@ impl<'de> serdect::serde::Deserialize<'de> for DerSignature {
     ) -> core::result::Result<Self, D::Error> {
         let mut buffer = [0; MAX_LEN];
         let bytes = serdect::slice::deserialize_hex_or_bin(&mut buffer, deserializer)?;
-        Self::from_bytes(bytes).map_err(serdect::serde::de::Error::custom)
+        Self::read(bytes).map_err(serdect::serde::de::Error::custom)
     }
 }

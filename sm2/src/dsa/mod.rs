@@ -30,6 +30,11 @@
 //! `Randomized` twin, which mixes 32 random bytes into that derivation, so even a source that is
 //! stuck cannot leak the key.
 //!
+//! A [`signature::Error`] displays as "signature error" whatever happened. If the fault is in the
+//! form of an input, its `source()` names the cause, so log `error.source().unwrap_or(&error)`. A
+//! signature that does not verify has no source. [`Signature::from_any`] reads every encoding, and
+//! its [`FormError`] displays the cause itself.
+//!
 //! [`Signer`]: signature::Signer
 //! [`Verifier`]: signature::Verifier
 //! [`MultipartSigner`]: signature::MultipartSigner
@@ -40,6 +45,7 @@
 //! [`PrehashVerifier`]: signature::hazmat::PrehashVerifier
 
 mod der;
+mod form;
 mod nonce;
 #[cfg(feature = "pkcs8")]
 mod pkix;
@@ -53,6 +59,7 @@ mod verifying;
 pub use self::prepared::PreparedVerifyingKey;
 pub use self::{
     der::DerSignature,
+    form::FormError,
     raw::{Signature, SignatureBytes, SignatureSize},
     signing::SigningKey,
     verifying::VerifyingKey,

@@ -1,7 +1,11 @@
 //! The signature (r, s) and its fixed-width encoding.
 
-use super::{DerSignature, der, malformed};
-use crate::{FieldBytes, NonZeroScalar, asn1::Integers};
+use super::form::{self, FormError, Pair};
+use crate::{
+    FieldBytes, NonZeroScalar,
+    asn1::Integers,
+    layout::{self, WIDE_LEN},
+};
 use core::fmt;
 use elliptic_curve::{array::Array, consts::U64};
 use signature::{Error, Result, SignatureEncoding};
@@ -32,11 +36,13 @@ impl Signature {
     ///
     /// If r or s is outside [1, n−1].
     pub fn from_scalars(r: impl Into<FieldBytes>, s: impl Into<FieldBytes>) -> Result<Self> {
+        Ok(Self::from_pair([r.into().0, s.into().0])?)
+    }
+
+    fn from_pair(pair: Pair) -> core::result::Result<Self, FormError> {
         // GB/T 32918.2 §7.1, B1 and B2.
-        let [r, s] = [r.into(), s.into()].map(|x| NonZeroScalar::from_repr(x).into_option());
-        let (r, s) = r
-            .zip(s)
-            .ok_or_else(|| malformed("r or s is out of range"))?;
+        let [r, s] = pair.map(|x| NonZeroScalar::from_repr(x.into()).into_option());
+        let (r, s) = r.zip(s).ok_or(FormError::OUT_OF_RANGE)?;
         Ok(Self { r, s })
     }
 
@@ -56,9 +62,7 @@ impl Signature {
     ///
     /// If the slice is not 64 bytes long, or r or s is outside [1, n−1].
     pub fn from_slice(bytes: &[u8]) -> Result<Self> {
-        <&SignatureBytes>::try_from(bytes)
-            .map_err(|_| malformed("a raw signature is 64 bytes long"))
-            .and_then(Self::from_bytes)
+        Ok(form::read_raw(bytes).and_then(Self::from_pair)?)
     }
 
     /// Reads `SEQUENCE { r INTEGER, s INTEGER }` in strict DER.
@@ -67,8 +71,7 @@ impl Signature {
     ///
     /// If the input is anything else, or r or s is outside [1, n−1].
     pub fn from_der(bytes: &[u8]) -> Result<Self> {
-        let [r, s] = der::decode(bytes, Integers::Strict)?;
-        Self::from_scalars(r, s)
+        Ok(form::read_der(bytes, Integers::Strict).and_then(Self::from_pair)?)
     }
 
     /// Like [`from_der`](Self::from_der), but also takes INTEGERs of up to 33 bytes that have
@@ -80,8 +83,29 @@ impl Signature {
     ///
     /// If the input is malformed in any other way, or r or s is outside [1, n−1].
     pub fn from_der_lenient(bytes: &[u8]) -> Result<Self> {
-        let [r, s] = der::decode(bytes, Integers::Lenient)?;
-        Self::from_scalars(r, s)
+        Ok(form::read_der(bytes, Integers::Lenient).and_then(Self::from_pair)?)
+    }
+
+    /// Reads the 128 bytes of a hardware module's ECCSIGNATUREBLOB (GM/T 0016) or ECCSignature
+    /// (GM/T 0018).
+    ///
+    /// # Errors
+    ///
+    /// If the input is anything else, or r or s is outside [1, n−1].
+    pub fn from_device_bytes(bytes: &[u8]) -> core::result::Result<Self, FormError> {
+        form::read_device(bytes).and_then(Self::from_pair)
+    }
+
+    /// Reads whatever [`from_slice`](Self::from_slice), [`from_der_lenient`](Self::from_der_lenient)
+    /// or [`from_device_bytes`](Self::from_device_bytes) reads. Hex and base64 must be decoded first.
+    ///
+    /// One signature then has several encodings, so do not use the input bytes as an identifier.
+    ///
+    /// # Errors
+    ///
+    /// If the input is anything else, or r or s is outside [1, n−1].
+    pub fn from_any(bytes: &[u8]) -> core::result::Result<Self, FormError> {
+        form::read_any(bytes).and_then(Self::from_pair)
     }
 
     /// r ‖ s.
@@ -95,9 +119,16 @@ impl Signature {
         self.to_bytes().to_vec()
     }
 
-    /// The DER encoding.
-    pub fn to_der(&self) -> DerSignature {
-        DerSignature::from(*self)
+    /// The ECCSIGNATUREBLOB of GM/T 0016, which is also the ECCSignature of GM/T 0018.
+    pub fn to_device_bytes(&self) -> [u8; 128] {
+        let mut bytes = [0; 2 * WIDE_LEN];
+        for (x, out) in [self.r_bytes(), self.s_bytes()]
+            .iter()
+            .zip(bytes.as_chunks_mut().0)
+        {
+            layout::write_wide(&x.0, out);
+        }
+        bytes
     }
 
     /// The scalar r.

@@ -1,6 +1,6 @@
 //! A parsed ciphertext for any curve and hash, and the fields of its ASN.1 form.
 
-use super::Mode;
+use super::mode::Mode;
 use crate::{Sm2, asn1::Integers};
 use core::borrow::Borrow;
 use der::{
@@ -156,7 +156,7 @@ where
 
     fn decode_value<R: Reader<'a>>(reader: &mut R, header: Header) -> der::Result<Self> {
         let (c1, rest) = reader.read_nested(header.length(), |fields| {
-            read_asn1_fields::<C>(fields, Integers::Strict, D::output_size())
+            read_asn1_fields::<C>(fields, Integers::Strict, Mode::C1C3C2, D::output_size())
         })?;
         Self::from_parts(&c1, rest).ok_or_else(|| Tag::Integer.value_error().into())
     }
@@ -186,6 +186,7 @@ impl<'a, C: CurveArithmetic, D: OutputSizeUser> Sequence<'a> for Cipher<'a, C, D
 pub(super) fn read_asn1_fields<'a, C>(
     reader: &mut impl Reader<'a>,
     integers: Integers,
+    mode: Mode,
     c3_len: usize,
 ) -> der::Result<(Sec1Point<C>, [&'a [u8]; 2])>
 where
@@ -195,8 +196,12 @@ where
     let (mut x, mut y) = (FieldBytes::<C>::default(), FieldBytes::<C>::default());
     integers.read(reader, &mut x)?;
     integers.read(reader, &mut y)?;
-    let c3 = <&OctetStringRef>::decode(reader)?.as_bytes();
-    let c2 = <&OctetStringRef>::decode(reader)?.as_bytes();
+    let first = <&OctetStringRef>::decode(reader)?.as_bytes();
+    let second = <&OctetStringRef>::decode(reader)?.as_bytes();
+    let [c2, c3] = match mode {
+        Mode::C1C2C3 => [first, second],
+        Mode::C1C3C2 => [second, first],
+    };
     if c3.len() != c3_len || c2.is_empty() {
         return Err(Tag::OctetString.length_error().into());
     }

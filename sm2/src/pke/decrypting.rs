@@ -1,7 +1,7 @@
 //! The recipient's side.
 
 #[cfg(feature = "alloc")]
-use super::{C1Form, C3_LEN};
+use super::C1Form;
 use super::{
     Cipher, EncryptingKey, Error, Format, Mode,
     format::Parts,
@@ -160,23 +160,20 @@ impl DecryptingKey {
     ///
     /// # Errors
     ///
-    /// [`Error::Decryption`], whatever went wrong.
+    /// [`Error::StillText`] for hex or base64, and otherwise [`Error::Decryption`], whatever went
+    /// wrong.
     pub fn decrypt_any(&self, ciphertext: &[u8]) -> Result<Vec<u8>, Error> {
-        let as_plain = |form: C1Form| {
-            let (c1, body) = form.read(ciphertext)?;
-            let z = self.shared_point(&c1)?;
-            let in_order = |mode: Mode| {
-                let [c2, c3] = mode.split(body, C3_LEN)?;
-                open_to_vec(&z, c2, c3)
-            };
-            in_order(Mode::C1C3C2).or_else(|_| in_order(Mode::C1C2C3))
-        };
-        // The compressed reading goes last: it is the only one that often fits by chance.
-        Parts::from_asn1(ciphertext, crate::asn1::Integers::Lenient)
-            .and_then(|parts| self.decrypt_parts(&parts))
-            .or_else(|_| as_plain(C1Form::Bare))
-            .or_else(|_| as_plain(C1Form::from_prefix(ciphertext)))
-            .map_err(|_| Error::Decryption)
+        // Readings that differ only in order follow one another, and share their multiplication.
+        let mut readings = Cipher::readings(ciphertext).peekable();
+        while let Some(c1) = readings.peek().map(|reading| *reading.c1()) {
+            let z = self.shared_point(&c1).map_err(|_| Error::Decryption)?;
+            while let Some(reading) = readings.next_if(|reading| *reading.c1() == c1) {
+                if let Ok(msg) = open_to_vec(&z, reading.c2(), reading.c3()) {
+                    return Ok(msg);
+                }
+            }
+        }
+        Err(Error::Decryption.about(ciphertext))
     }
 
     /// Decrypts a plain ciphertext in this key's order, whose C1 is compressed, uncompressed or

@@ -1,5 +1,6 @@
 //! The errors of encryption and decryption.
 
+use crate::layout;
 use core::fmt;
 
 /// Why a message could not be encrypted, decrypted or converted.
@@ -22,6 +23,18 @@ pub enum Error {
     InvalidPoint,
     /// The ciphertext was altered, or is for another key or in another order.
     Decryption,
+    /// The ciphertext is hex or base64, and not the bytes that it stands for.
+    StillText,
+}
+
+impl Error {
+    /// This error about the form of `ciphertext`, unless there is more to say.
+    pub(super) fn about(self, ciphertext: &[u8]) -> Self {
+        match layout::is_still_text(ciphertext) {
+            true => Self::StillText,
+            false => self,
+        }
+    }
 }
 
 impl fmt::Display for Error {
@@ -35,6 +48,7 @@ impl fmt::Display for Error {
             Self::Malformed => "the ciphertext is cut short or in another format",
             Self::InvalidPoint => "C1 is not a point of the SM2 curve in the form expected",
             Self::Decryption => "decryption failed",
+            Self::StillText => "the ciphertext is still text: decode its hex or base64 first",
         })
     }
 }
@@ -53,7 +67,9 @@ impl From<Error> for std::io::Error {
     fn from(error: Error) -> Self {
         use std::io::ErrorKind;
         let kind = match error {
-            Error::Malformed | Error::InvalidPoint | Error::Decryption => ErrorKind::InvalidData,
+            Error::Malformed | Error::InvalidPoint | Error::Decryption | Error::StillText => {
+                ErrorKind::InvalidData
+            }
             Error::Rng => ErrorKind::Other,
             _ => ErrorKind::InvalidInput,
         };

@@ -2,46 +2,19 @@
 
 use super::{
     C3_LEN, Error,
-    cipher::{Asn1Head, read_asn1_fields},
+    cipher::{Asn1Head, Cipher, read_asn1_fields},
+    mode::Mode,
     session::Session,
 };
 use crate::{
     AffinePoint, Sm2,
     asn1::{Integers, read_sequence},
+    layout::{self, WIDE_LEN},
 };
-use core::ops::Range;
-use der::{Encode, Header, SliceWriter, Tag};
+use core::iter;
+use der::{Encode, Header, Length, SliceWriter, Tag};
 use elliptic_curve::{point::AffineCoordinates, sec1::ToSec1Point};
 use sm_kdf::KeyStream;
-
-/// The order of a plain ciphertext's parts.
-#[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
-pub enum Mode {
-    /// The hash comes last, as in the 2010 edition of SM2. Only this order can be streamed.
-    C1C2C3,
-    /// The hash comes before the message, as in GB/T 32918.4.
-    #[default]
-    C1C3C2,
-}
-
-impl Mode {
-    /// Where C2 and C3 lie among the bytes that follow C1.
-    pub(super) fn ranges(self, c2_len: usize, c3_len: usize) -> [Range<usize>; 2] {
-        let end = c2_len + c3_len;
-        match self {
-            Self::C1C2C3 => [0..c2_len, c2_len..end],
-            Self::C1C3C2 => [c3_len..end, 0..c3_len],
-        }
-    }
-
-    /// Splits the bytes that follow C1 into C2, which must not be empty, and C3.
-    pub(super) fn split(self, body: &[u8], c3_len: usize) -> Result<[&[u8]; 2], Error> {
-        match body.len().saturating_sub(c3_len) {
-            0 => Err(Error::Malformed),
-            c2_len => Ok(self.ranges(c2_len, c3_len).map(|range| &body[range])),
-        }
-    }
-}
 
 /// How a plain ciphertext writes the point C1.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
@@ -76,7 +49,7 @@ impl C1Form {
     /// B1 and B2: takes a point of the curve, never the identity, off the front of `ciphertext`.
     pub(super) fn read(self, ciphertext: &[u8]) -> Result<(AffinePoint, &[u8]), Error> {
         let parts = ciphertext.split_at_checked(self.len());
-        let (c1, body) = parts.ok_or(Error::Malformed)?;
+        let (c1, body) = parts.ok_or_else(|| Error::Malformed.about(ciphertext))?;
         let mut prefixed = [4; 65];
         let sec1 = match self {
             Self::Bare => {
@@ -85,8 +58,11 @@ impl C1Form {
             }
             _ => c1,
         };
-        let c1 = AffinePoint::from_sec1_vartime(sec1).ok_or(Error::InvalidPoint)?;
-        Ok((c1, body))
+        let c1 = AffinePoint::from_sec1_vartime(sec1);
+        Ok((
+            c1.ok_or_else(|| Error::InvalidPoint.about(ciphertext))?,
+            body,
+        ))
     }
 
     /// Writes `c1` at the front of `out`, and returns what follows it.
@@ -106,7 +82,16 @@ pub enum Format {
     Plain(Mode, C1Form),
     /// GM/T 0009's `SEQUENCE { x INTEGER, y INTEGER, C3 OCTET STRING, C2 OCTET STRING }`, in DER.
     Asn1,
+    /// The same with C2 before C3, which no standard has but some software writes.
+    Asn1C1C2C3,
+    /// A hardware module's ECCCIPHERBLOB (GM/T 0016) or ECCCipher (GM/T 0018): x and y in 64 bytes
+    /// each, C3, the length of C2 in four little-endian bytes, and C2. In reading, whatever follows
+    /// C2 is taken for the unused part of a fixed buffer, and ignored.
+    Device,
 }
+
+/// The length of a device's structure up to C2.
+const DEVICE_HEAD_LEN: usize = 2 * WIDE_LEN + C3_LEN + size_of::<u32>();
 
 /// The standard's own layout, 04 ‖ x ‖ y ‖ C3 ‖ C2.
 impl Default for Format {
@@ -123,20 +108,66 @@ pub(super) struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    pub(super) fn from_asn1(ciphertext: &'a [u8], integers: Integers) -> Result<Self, Error> {
+    /// From C1 and the bytes that follow it.
+    fn from_plain((c1, body): (AffinePoint, &'a [u8]), mode: Mode) -> Result<Self, Error> {
+        let [c2, c3] = mode.split(body, C3_LEN)?;
+        Ok(Self { c1, c2, c3 })
+    }
+
+    fn from_asn1(ciphertext: &'a [u8], integers: Integers, mode: Mode) -> Result<Self, Error> {
         let fields = read_sequence(ciphertext, |reader| {
-            read_asn1_fields::<Sm2>(reader, integers, C3_LEN)
+            read_asn1_fields::<Sm2>(reader, integers, mode, C3_LEN)
         });
-        let (c1, [c2, c3]) = fields.map_err(|_| Error::Malformed)?;
+        let (c1, [c2, c3]) = fields.map_err(|_| Error::Malformed.about(ciphertext))?;
         let (c1, _) = C1Form::Uncompressed.read(c1.as_bytes())?;
         Ok(Self { c1, c2, c3 })
+    }
+
+    fn from_device(ciphertext: &'a [u8]) -> Result<Self, Error> {
+        let fields = || {
+            let (x, rest) = layout::read_wide(ciphertext)?;
+            let (y, rest) = layout::read_wide(rest)?;
+            let (c3, rest) = rest.split_at_checked(C3_LEN)?;
+            let (count, rest) = rest.split_first_chunk()?;
+            let c2 = rest.get(..u32::from_le_bytes(*count).try_into().ok()?)?;
+            (!c2.is_empty()).then_some(([*x, *y], c2, c3))
+        };
+        let (c1, c2, c3) = fields().ok_or_else(|| Error::Malformed.about(ciphertext))?;
+        let (c1, _) = C1Form::Bare.read(c1.as_flattened())?;
+        Ok(Self { c1, c2, c3 })
+    }
+}
+
+impl<'a> Cipher<'a> {
+    /// Every way to read `ciphertext` in which C1 is on the curve, the likeliest first. Only C3 can
+    /// tell which is right.
+    ///
+    /// [`decrypt_any`](super::DecryptingKey::decrypt_any) tries these in turn. Do the same with a
+    /// key in hardware, which takes one structure at a time.
+    pub fn readings(ciphertext: &'a [u8]) -> impl Iterator<Item = Self> {
+        const MODES: [Mode; 2] = [Mode::C1C3C2, Mode::C1C2C3];
+        let asn1 = MODES
+            .into_iter()
+            .flat_map(|mode| Parts::from_asn1(ciphertext, Integers::Lenient, mode));
+        let device = iter::once(ciphertext).flat_map(Parts::from_device);
+        // The compressed reading goes last: it is the only one that often fits by chance.
+        let plain = [C1Form::Bare, C1Form::from_prefix(ciphertext)]
+            .into_iter()
+            .flat_map(|form| form.read(ciphertext))
+            .flat_map(|split| {
+                MODES
+                    .into_iter()
+                    .flat_map(move |mode| Parts::from_plain(split, mode))
+            });
+        let all = asn1.chain(device).chain(plain);
+        all.filter_map(|Parts { c1, c2, c3 }| Some(Self::new(c1, c2, c3.try_into().ok()?)))
     }
 }
 
 impl Format {
     /// The size of the buffer that [`encrypt_into`](super::EncryptingKey::encrypt_into) needs for
-    /// a message of `msg_len` bytes. A plain ciphertext fills it; an ASN.1 one can fall a few
-    /// bytes short.
+    /// a message of `msg_len` bytes. An ASN.1 ciphertext can fall a few bytes short, and the
+    /// others fill it.
     ///
     /// # Errors
     ///
@@ -145,18 +176,21 @@ impl Format {
         Session::<KeyStream>::check_len(msg_len as u64)?;
         match self {
             Self::Plain(_, form) => msg_len.checked_add(form.len() + C3_LEN),
-            Self::Asn1 => asn1_len(&[0xff; 32], &[0xff; 32], msg_len).ok(),
+            Self::Asn1 | Self::Asn1C1C2C3 => asn1_len(&[0xff; 32], &[0xff; 32], msg_len).ok(),
+            Self::Device => u32::try_from(msg_len)
+                .ok()
+                .and(msg_len.checked_add(DEVICE_HEAD_LEN)),
         }
         .ok_or(Error::MessageTooLong)
     }
 
     pub(super) fn parse(self, ciphertext: &[u8]) -> Result<Parts<'_>, Error> {
-        let Self::Plain(mode, form) = self else {
-            return Parts::from_asn1(ciphertext, Integers::Strict);
-        };
-        let (c1, body) = form.read(ciphertext)?;
-        let [c2, c3] = mode.split(body, C3_LEN)?;
-        Ok(Parts { c1, c2, c3 })
+        match self {
+            Self::Plain(mode, form) => Parts::from_plain(form.read(ciphertext)?, mode),
+            Self::Asn1 => Parts::from_asn1(ciphertext, Integers::Strict, Mode::C1C3C2),
+            Self::Asn1C1C2C3 => Parts::from_asn1(ciphertext, Integers::Strict, Mode::C1C2C3),
+            Self::Device => Parts::from_device(ciphertext),
+        }
     }
 
     /// Lays a ciphertext out in `out`, which has [`max_ciphertext_len`](Self::max_ciphertext_len)
@@ -168,8 +202,14 @@ impl Format {
         out: &mut [u8],
         fill_c2: impl FnOnce(&mut [u8]) -> [u8; C3_LEN],
     ) -> Result<usize, Error> {
-        let Self::Plain(mode, form) = self else {
-            return assemble_asn1(c1, c2_len, out, fill_c2).map_err(|_| Error::MessageTooLong);
+        let (mode, form) = match self {
+            Self::Plain(mode, form) => (mode, form),
+            Self::Device => return assemble_device(c1, c2_len, out, fill_c2),
+            Self::Asn1 | Self::Asn1C1C2C3 => {
+                let is_c3_last = self == Self::Asn1C1C2C3;
+                let len = assemble_asn1(c1, c2_len, is_c3_last, out, fill_c2);
+                return len.map_err(|_| Error::MessageTooLong);
+            }
         };
         let body = form.write(c1, out);
         let [c2_range, c3_range] = mode.ranges(c2_len, C3_LEN);
@@ -187,6 +227,7 @@ fn asn1_len(x: &[u8], y: &[u8], c2_len: usize) -> der::Result<usize> {
 fn assemble_asn1(
     c1: &AffinePoint,
     c2_len: usize,
+    is_c3_last: bool,
     out: &mut [u8],
     fill_c2: impl FnOnce(&mut [u8]) -> [u8; C3_LEN],
 ) -> der::Result<usize> {
@@ -198,7 +239,29 @@ fn assemble_asn1(
     let mut writer = SliceWriter::new(front);
     Header::new(Tag::Sequence, head.value_len()?).encode(&mut writer)?;
     head.encode(&mut writer)?;
+    if is_c3_last {
+        let field_len = |len| usize::try_from(Length::try_from(len)?.for_tlv(Tag::OctetString)?);
+        let c3_field_len = field_len(C3_LEN)?;
+        out[len - field_len(c2_len)? - c3_field_len..len].rotate_left(c3_field_len);
+    }
     Ok(len)
+}
+
+fn assemble_device(
+    c1: &AffinePoint,
+    c2_len: usize,
+    out: &mut [u8],
+    fill_c2: impl FnOnce(&mut [u8]) -> [u8; C3_LEN],
+) -> Result<usize, Error> {
+    let count = u32::try_from(c2_len).map_err(|_| Error::MessageTooLong)?;
+    let (head, c2) = out.split_at_mut(DEVICE_HEAD_LEN);
+    let (point, rest) = head.split_at_mut(2 * WIDE_LEN);
+    for (coordinate, out) in [c1.x(), c1.y()].iter().zip(point.as_chunks_mut().0) {
+        layout::write_wide(&coordinate.0, out);
+    }
+    rest[..C3_LEN].copy_from_slice(&fill_c2(&mut c2[..c2_len]));
+    rest[C3_LEN..].copy_from_slice(&count.to_le_bytes());
+    Ok(DEVICE_HEAD_LEN + c2_len)
 }
 
 /// Rewrites a ciphertext in another format. It needs no key, and so cannot check C3: a wrong

@@ -28,8 +28,10 @@
 //! | 04 ‖ x ‖ y ‖ C2 ‖ C3 | `Plain(C1C2C3, Uncompressed)` | BouncyCastle by default, and [`stream`] |
 //! | x ‖ y ‖ C3 ‖ C2 | `Plain(C1C3C2, Bare)` | JavaScript's sm-crypto |
 //! | `SEQUENCE { x, y, C3, C2 }` | `Asn1` | GM/T 0009, and OpenSSL |
+//! | `SEQUENCE { x, y, C2, C3 }` | `Asn1C1C2C3` | Software that keeps the 2010 edition's order |
+//! | x and y in 64 bytes each, C3, a length, C2 | `Device` | Hardware modules, by GM/T 0016 and 0018 |
 //!
-//! A message is 1 to 32·(2³²−1) bytes long, or under 4 GiB in ASN.1. It is only as secret as the
+//! A message is 1 to 32·(2³²−1) bytes long, or under 4 GiB in ASN.1 or for a device. It is only as secret as the
 //! random source is sound, and nothing shows who sent it. Without an allocator, use
 //! [`encrypt_into`](EncryptingKey::encrypt_into) and [`decrypt_into`](DecryptingKey::decrypt_into).
 //!
@@ -43,6 +45,7 @@ mod error;
 mod format;
 pub mod hazmat;
 mod kdf;
+mod mode;
 mod session;
 pub mod stream;
 
@@ -53,7 +56,8 @@ pub use self::{
     decrypting::DecryptingKey,
     encrypting::EncryptingKey,
     error::Error,
-    format::{C1Form, Format, Mode},
+    format::{C1Form, Format},
+    mode::Mode,
 };
 
 /// The length of C3 with SM3.

@@ -15,7 +15,7 @@ pub(crate) const N: [u8; 32] =
 /// The format of streams.
 pub(crate) const STREAMED: Format = Format::Plain(Mode::C1C2C3, C1Form::Uncompressed);
 
-pub(crate) const FORMATS: [Format; 7] = [
+pub(crate) const FORMATS: [Format; 9] = [
     Format::Plain(Mode::C1C3C2, C1Form::Uncompressed),
     Format::Plain(Mode::C1C3C2, C1Form::Bare),
     Format::Plain(Mode::C1C3C2, C1Form::Compressed),
@@ -23,6 +23,8 @@ pub(crate) const FORMATS: [Format; 7] = [
     Format::Plain(Mode::C1C2C3, C1Form::Bare),
     Format::Plain(Mode::C1C2C3, C1Form::Compressed),
     Format::Asn1,
+    Format::Asn1C1C2C3,
+    Format::Device,
 ];
 
 /// n − `less`, for a small number.

@@ -138,7 +138,7 @@ fn only_the_calls_that_return_a_vector_allocate() {
         signer.verifying_key().verify(b"abc", &signature).unwrap();
 
         for format in FORMATS {
-            let mut out = [0; 128];
+            let mut out = [0; 256];
             let ciphertext = key
                 .encrypting_key()
                 .encrypt_into(rng, format, b"abc", &mut out);

@@ -5,6 +5,7 @@ mod compat;
 mod dsa;
 mod ecdh;
 mod exchange;
+mod layouts;
 mod limits;
 mod pke;
 mod secrets;

@@ -51,8 +51,8 @@ fn the_generic_path_gives_every_vector_the_same_verdict() {
 fn decrypt_any_reads_every_valid_vector_and_gives_one_error_for_the_rest() {
     for case in encryption_cases() {
         let result = key_of(&case).decrypt_any(&case.bytes("ciphertext"));
-        // An x with no sign byte, and a y with a needless zero.
-        if ["enc-198", "enc-199"].contains(&case.id()) {
+        // An x with no sign byte, a y with a needless zero, and C2 before C3.
+        if ["enc-198", "enc-199", "enc-200"].contains(&case.id()) {
             assert!(result.is_ok(), "{}", case.id());
         } else {
             assert_eq!(
@@ -109,7 +109,7 @@ fn lengths_around_every_boundary_match_rustcrypto_both_ways() {
 
 #[test]
 fn conversion_gives_what_encrypting_in_the_other_format_gives() {
-    let (key, msg) = (decrypting_key(2), b"one message in seven formats");
+    let (key, msg) = (decrypting_key(2), b"one message in many formats");
     let encrypt = |format| {
         key.encrypting_key()
             .encrypt_as(&mut SeededRng(3), format, msg)
