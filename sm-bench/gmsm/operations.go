@@ -3,7 +3,6 @@ package main
 import (
 	"crypto/cipher"
 	"crypto/rand"
-	"slices"
 
 	modes "github.com/emmansun/gmsm/cipher"
 	"github.com/emmansun/gmsm/ecdh"
@@ -17,7 +16,6 @@ type operation func() []byte
 
 const (
 	tagSize       = 16
-	laneMessage   = 4096
 	sharedKeySize = 16
 )
 
@@ -32,18 +30,6 @@ func prepare(work string, in map[string][]byte) operation {
 	}
 	seal := func(aead cipher.AEAD, input []byte) operation {
 		return func() []byte { return aead.Seal(buffer[:0], nonce, input, nil) }
-	}
-	hash := sm3.New()
-	digests := func(size int) operation {
-		return func() []byte {
-			buffer = buffer[:0]
-			for part := range slices.Chunk(message, size) {
-				hash.Reset()
-				hash.Write(part)
-				buffer = hash.Sum(buffer)
-			}
-			return buffer
-		}
 	}
 
 	switch work {
@@ -70,9 +56,12 @@ func prepare(work string, in map[string][]byte) operation {
 		// gmsm's CCM gives a wrong tag in place.
 		return seal(must(modes.NewCCM(block)), message)
 	case "Hash":
-		return digests(len(message))
-	case "HashMany":
-		return digests(laneMessage)
+		hash := sm3.New()
+		return func() []byte {
+			hash.Reset()
+			hash.Write(message)
+			return hash.Sum(buffer[:0])
+		}
 	case "Kdf":
 		z := in["z"]
 		return func() []byte { return sm3.Kdf(z, len(message)) }
@@ -101,6 +90,12 @@ func prepareSM2(work string, in map[string][]byte) operation {
 			fresh := must(curve.GenerateKey(rand.Reader))
 			return append(append(buffer, fresh.Bytes()...), fresh.PublicKey().Bytes()...)
 		}
+	case "PublicKey":
+		secret := in["secret"]
+		return func() []byte { return must(curve.NewPrivateKey(secret)).PublicKey().Bytes() }
+	case "DiffieHellman":
+		own, other := must(key.ECDH()), must(curve.NewPublicKey(given))
+		return func() []byte { return must(own.ECDH(other)) }
 	case "Sign":
 		return func() []byte { return must(sm2.SignDeterministic(key, digest(), nil)) }
 	case "Verify", "VerifyPrepared":

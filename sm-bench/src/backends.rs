@@ -4,11 +4,11 @@
 
 use crate::{
     error::Result,
-    measure::Meter,
+    measure::{Meter, job::Job},
     progress::Progress,
     report::{Bar, Cell, Chart, Report, Table, Unit},
     sm2,
-    work::{Task, Work, backends::Backends, ours},
+    work::{Batch, ITEMS, Task, Work, backends::Backends, many, ours},
 };
 use std::time::Duration;
 
@@ -20,7 +20,20 @@ struct Case {
     backends: Backends,
     name: &'static str,
     work: Work,
+    /// The bytes of all its messages.
     size: usize,
+    is_batch: bool,
+}
+
+impl Case {
+    fn checked_job(&self) -> Result<Job> {
+        if self.is_batch {
+            let batch = Batch::random(self.work, self.size / ITEMS)?;
+            return batch.checked(self.backends.job(|| many::job(&batch))?);
+        }
+        let task = Task::random(self.work, self.size)?;
+        task.checked(self.backends.job(|| ours::job(&task))?)
+    }
 }
 
 fn sm4_cases() -> Vec<Case> {
@@ -47,6 +60,7 @@ fn sm4_cases() -> Vec<Case> {
             name,
             work,
             size,
+            is_batch: false,
         })
     });
     cases.collect()
@@ -59,17 +73,18 @@ fn sm3_cases() -> Vec<Case> {
             ..Backends::default()
         };
         let kinds = [
-            ("One stream", Work::Hash, 64),
-            ("One stream", Work::Hash, BULK),
-            ("Messages of 4 KiB", Work::HashMany, 16 * BULK),
-            ("KDF", Work::Kdf, BULK),
+            ("One stream", Work::Hash, 64, false),
+            ("One stream", Work::Hash, BULK, false),
+            ("Messages of 4 KiB", Work::Hash, ITEMS * 4096, true),
+            ("KDF", Work::Kdf, BULK, false),
         ];
-        kinds.map(|(name, work, size)| Case {
+        kinds.map(|(name, work, size, is_batch)| Case {
             backend: backend.name(),
             backends,
             name,
             work,
             size,
+            is_batch,
         })
     });
     cases.collect()
@@ -95,8 +110,7 @@ fn table(
     budget: Duration,
 ) -> Result<Table> {
     let jobs = cases.iter().map(|case| {
-        let task = Task::random(case.work, case.size)?;
-        let job = task.checked(case.backends.job(|| ours::job(&task))?);
+        let job = case.checked_job();
         Ok(job.map_err(|error| format!("{algorithm} on {}: {error}", case.backend))?)
     });
     // These rounds are as long as those of several ordinary comparisons.

@@ -28,9 +28,17 @@ pub(crate) fn cpu_name() -> String {
 }
 
 fn model_name(listing: String) -> Option<String> {
-    let mut fields = listing.lines().filter_map(|line| line.split_once(':'));
-    let (_, name) = fields.find(|(key, _)| key.trim().eq_ignore_ascii_case("model name"))?;
-    Some(name.into())
+    let field = |wanted| {
+        let mut fields = listing.lines().filter_map(|line| line.split_once(':'));
+        let (_, value) = fields.find(|(key, _)| key.trim().eq_ignore_ascii_case(wanted))?;
+        Some(value.trim())
+    };
+    let name = field("model name")?;
+    // A virtual machine may give no more than the brand.
+    Some(match field("cpu family").zip(field("model")) {
+        Some((family, model)) => format!("{name} (family {family}, model {model})"),
+        None => name.into(),
+    })
 }
 
 pub(crate) fn platform() -> String {

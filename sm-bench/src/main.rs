@@ -22,7 +22,7 @@ mod western;
 mod work;
 
 use cli::{Cli, Command};
-use error::Result;
+use error::{Result, Usage};
 use report::Report;
 use std::{
     env, fs,
@@ -37,12 +37,16 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", report::printable(&error.to_string()));
-            ExitCode::FAILURE
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
     }
 }
 
 fn run(cli: &Cli) -> Result<()> {
+    let backends = Backends::named(cli.backend_names())?;
+    if let Some(Command::Peers(args)) = &cli.command {
+        peers::select(&args.only)?;
+    }
     // A bad destination should fail now, and not after a minute of measuring.
     if let Some(folder) = &cli.report {
         fs::create_dir_all(folder)
@@ -60,7 +64,6 @@ fn run(cli: &Cli) -> Result<()> {
             .into());
         }
     }
-    let backends = Backends::named(cli.backend_names())?;
     let report = match &cli.command {
         None => study::run(&cli.study),
         Some(Command::Study(args)) => study::run(args),

@@ -6,12 +6,13 @@ use std::{
     process::{Command, Output},
 };
 
-/// Runs with no Go, valgrind or OpenSSL 4 prefix in sight.
+/// Runs with no Go, valgrind or installed peer in sight.
 fn run(arguments: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sm-bench"));
     command
         .args(arguments)
         .env("PATH", "/nonexistent")
+        .env("XDG_CACHE_HOME", "/nonexistent")
         .env_remove("SM_BENCH_OPENSSL4");
     command.output().unwrap()
 }
@@ -60,9 +61,16 @@ fn bad_input_gets_an_error_that_names_its_cause() {
         (&["--file", "\x1b[2J"], 1, r"cannot use \u{1b}[2J"),
         (&["--report", &nested], 1, "cannot create"),
         (&["peers", "--chart", &nested], 1, "cannot write"),
-        (&["peers", "--only", "sm3,sm9"], 1, "no row matches \"sm9\""),
+        (&["peers", "--only", "sm3,sm9"], 2, "no row matches \"sm9\""),
         (&["peers", "--openssl4", &here], 1, "no OpenSSL 4 under"),
-        (&["kdf", "--backend", "abacus"], 1, "no back end \"abacus\""),
+        (&["kdf", "--backend", "abacus"], 2, "no back end \"abacus\""),
+        (&["peers", "--only", ""], 2, "names no row"),
+        (&["peers", "--only", " ,"], 2, "names no row"),
+        (
+            &["peers", "--only=x9", "--report", &nested],
+            2,
+            "no row matches",
+        ),
         (&["--size", "0"], 2, "from 1 byte"),
         (&["--size", "1parsec"], 2, "a whole number"),
         (&["--samples", "1"], 2, "--samples"),
@@ -145,6 +153,44 @@ fn peers_reports_a_missing_one_and_goes_on() {
     let gmsm = peers.iter().find(|row| row["peer"] == "gmsm").unwrap();
     assert_eq!(gmsm["found"], false);
     assert!(gmsm["install"].as_str().unwrap().contains("Go"));
+    for name in ["ippcp", "crypto_mb", "libgcrypt 1.12"] {
+        let peer = peers.iter().find(|row| row["peer"] == name).unwrap();
+        assert!(peer["install"].as_str().unwrap().contains("install-peers"));
+        assert!(
+            report["tables"]["ratios"]["notes"]
+                .to_string()
+                .contains(name)
+        );
+    }
+    assert_eq!(column(&report, "ratios", "required"), [1.2, 1.0, 2.0]);
+    assert_eq!(column(&report, "ratios", "goal"), [1.8, 1.2, 3.0]);
+}
+
+#[test]
+fn a_batch_is_measured_against_peers_or_our_single_call() {
+    let report = json(&[
+        "peers",
+        "--only",
+        "MANY-XTS, hmac,short-ctr,no-ifma,",
+        "--seconds=0",
+    ]);
+    let cells = |key| column(&report, "ratios", key);
+    assert_eq!(
+        cells("row"),
+        [
+            "sm4-many-xts",
+            "sm4-short-ctr",
+            "sm3-hmac-many",
+            "sm2-many-no-ifma"
+        ]
+    );
+    assert_eq!(cells("items"), [64, 1, 64, 64]);
+    let is_own = cells("peer")
+        .into_iter()
+        .map(|peer| peer == "our single call");
+    assert_eq!(is_own.collect::<Vec<_>>(), [false, true, true, true]);
+    let [all, each] = ["seconds", "seconds_per_item"].map(|key| cells(key)[0].as_f64().unwrap());
+    assert_eq!((all / each).round(), 64.0);
 }
 
 #[test]
@@ -160,8 +206,10 @@ fn piped_text_has_no_escape_sequences_and_the_chart_stands_alone() {
     ];
     let text = stdout(&[&arguments[..], &[chart.to_str().unwrap()]].concat());
     assert!(text.contains("SM3 back end  portable") && !text.contains(['\x1b', '\r']));
+    assert!(!text.contains("Required") && !text.contains("Goal"));
     let svg = fs::read_to_string(chart).unwrap();
     assert!(svg.starts_with("<svg") && svg.contains("KDF, 8 KiB from 64 B"));
+    assert!(svg.contains("Measured without ippcp, crypto_mb"));
 }
 
 #[test]

@@ -35,6 +35,16 @@ pub(crate) struct Sample {
     pub(crate) cycles: f64,
 }
 
+impl Sample {
+    fn per(self, count: f64) -> Self {
+        Self {
+            wall: self.wall / count,
+            cpu: self.cpu / count,
+            cycles: self.cycles / count,
+        }
+    }
+}
+
 impl AddAssign for Sample {
     fn add_assign(&mut self, other: Self) {
         self.wall += other.wall;
@@ -58,6 +68,16 @@ impl Series {
 
     pub(crate) fn cycles(&self) -> Summary {
         self.summary(|sample| sample.cycles)
+    }
+
+    /// The cost of each item, where an operation does so many.
+    pub(crate) fn per(&self, items: usize) -> Self {
+        Self(
+            self.0
+                .iter()
+                .map(|sample| sample.per(items as f64))
+                .collect(),
+        )
     }
 
     /// This job's time over that of `other`, round by round.
@@ -97,12 +117,7 @@ impl Meter {
             // The rate is taken afterwards, while any slowdown from wide vectors still holds.
             None => wall.min(cpu) * counters::clock_rate().unwrap_or(f64::NAN),
         };
-        let count = count as f64;
-        Ok(Sample {
-            wall: wall / count,
-            cpu: cpu / count,
-            cycles: cycles / count,
-        })
+        Ok(Sample { wall, cpu, cycles }.per(count as f64))
     }
 
     /// The same after a short run, which refills the caches and wakes the vector units.

@@ -1,42 +1,59 @@
 //! Loading the peers, and naming those that are missing.
 
-use super::{gcrypt, gmsm, openssl, peer::Peer, rustcrypto::RustCrypto};
+use super::{
+    crypto_mb::CryptoMb, gcrypt::Libgcrypt, gmsm::Gmsm, ippcp::Ippcp, openssl::OpenSsl, peer::Peer,
+    places, rustcrypto::RustCrypto,
+};
 use crate::{
     error::Result,
     report::{Cell, Table, Tone},
 };
 use std::path::Path;
 
-/// The peers that are installed, and a table that also says how to get the others.
-pub(super) fn find(openssl4: Option<&Path>) -> Result<(Vec<Box<dyn Peer>>, Table)> {
-    fn boxed(peer: Result<impl Peer + 'static>) -> Result<Box<dyn Peer>> {
-        Ok(Box::new(peer?))
-    }
-    let fourth = match (boxed(openssl::OpenSsl::find(4, openssl4)), openssl4) {
-        (Err(error), Some(prefix)) => {
-            return Err(format!("no OpenSSL 4 under {}: {error}", prefix.display()).into());
-        }
-        (peer, _) => peer,
+const SCRIPT: &str = "`sm-bench/install-peers`, on x86-64 Linux";
+
+pub(super) struct Found {
+    pub(super) peers: Vec<Box<dyn Peer>>,
+    pub(super) missing: Vec<&'static str>,
+    /// Lists them all, and says how to get those that are missing.
+    pub(super) table: Table,
+}
+
+fn boxed(peer: Result<impl Peer + 'static>) -> Result<Box<dyn Peer>> {
+    Ok(Box::new(peer?))
+}
+
+/// Loads every peer that is installed. If `openssl4` names a prefix, it must hold OpenSSL 4.
+pub(super) fn find(openssl4: Option<&Path>) -> Result<Found> {
+    let fourth = match openssl4 {
+        Some(prefix) => Ok(OpenSsl::find(4, Some(prefix))
+            .map_err(|error| format!("no OpenSSL 4 under {}: {error}", prefix.display()))?),
+        None => OpenSsl::find(4, None)
+            .or_else(|_| OpenSsl::find(4, Some(&places::installed("openssl4")?))),
     };
+    let [system_gcrypt, newer_gcrypt] = Libgcrypt::find().map(boxed);
     let candidates = [
+        ("ippcp", boxed(Ippcp::find()), SCRIPT),
+        ("crypto_mb", boxed(CryptoMb::find()), SCRIPT),
         (
             "libgcrypt",
-            boxed(gcrypt::Libgcrypt::find()),
+            system_gcrypt,
             "`apt install libgcrypt20` or `brew install libgcrypt`",
         ),
+        ("libgcrypt 1.12", newer_gcrypt, SCRIPT),
         (
             "OpenSSL 3",
-            boxed(openssl::OpenSsl::find(3, None)),
+            boxed(OpenSsl::find(3, None)),
             "`apt install libssl3` or `brew install openssl@3`",
         ),
         (
             "OpenSSL 4",
-            fourth,
-            "`micromamba create -p DIR -c conda-forge openssl=4`, then pass `--openssl4 DIR`",
+            boxed(fourth),
+            "`sm-bench/install-peers`, or pass its prefix to `--openssl4`",
         ),
         (
             "gmsm",
-            boxed(gmsm::Gmsm::find()),
+            boxed(Gmsm::find()),
             "Go 1.25 or later, which fetches gmsm on the first run",
         ),
         ("RustCrypto", boxed(Ok(RustCrypto)), ""),
@@ -47,7 +64,8 @@ pub(super) fn find(openssl4: Option<&Path>) -> Result<(Vec<Box<dyn Peer>>, Table
         ("cause", ""),
         ("install", ""),
     ];
-    let (mut peers, mut table) = (Vec::new(), Table::new("peers", "Peers", &columns));
+    let (mut peers, mut missing) = (Vec::new(), Vec::new());
+    let mut table = Table::new("peers", "Peers", &columns);
     for (name, peer, install) in candidates {
         match peer {
             Ok(peer) => {
@@ -70,8 +88,13 @@ pub(super) fn find(openssl4: Option<&Path>) -> Result<(Vec<Box<dyn Peer>>, Table
                     Cell::text(cause),
                     Cell::text(install),
                 ]);
+                missing.push(name);
             }
         }
     }
-    Ok((peers, table))
+    Ok(Found {
+        peers,
+        missing,
+        table,
+    })
 }

@@ -1,13 +1,20 @@
 //! libgcrypt's SM3 and SM4.
 
-use super::{peer::Peer, places::library_paths};
+use super::{
+    peer::Peer,
+    places::{installed, library_paths},
+};
 use crate::{
     error::Result,
     machine,
     measure::job::{self, Buffer, Job},
-    sys::gcrypt::{Gcrypt, Mode},
+    sys::{
+        gcrypt::{Gcrypt, Mode},
+        preload,
+    },
     work::{IV, KEY, NONCE, TAG_SIZE, TWEAK_KEY, Task, Work, generic, given},
 };
+use std::path::Path;
 
 pub(super) struct Libgcrypt {
     api: &'static Gcrypt,
@@ -15,9 +22,20 @@ pub(super) struct Libgcrypt {
 }
 
 impl Libgcrypt {
-    pub(super) fn find() -> Result<Self> {
-        let (api, version) = Gcrypt::load(&library_paths("gcrypt", 20, None))?;
-        Ok(Self { api, version })
+    /// The system's, and the one from `install-peers`.
+    ///
+    /// The loader takes a library that it already has for any later one of that name. So the
+    /// newer libgpg-error, which serves both, goes first, and the newer libgcrypt goes last.
+    pub(super) fn find() -> [Result<Self>; 2] {
+        let load = |prefix: Option<&Path>| {
+            let (api, version) = Gcrypt::load(&library_paths("gcrypt", 20, prefix))?;
+            Ok(Self { api, version })
+        };
+        let prefix = installed("libgcrypt").and_then(|prefix| {
+            preload(&library_paths("gpg-error", 0, Some(&prefix)))?;
+            Ok(prefix)
+        });
+        [load(None), prefix.and_then(|prefix| load(Some(&prefix)))]
     }
 
     /// Version 1.11 brought GFNI, and parallel ECB and XTS.
@@ -79,7 +97,7 @@ impl Libgcrypt {
 
 impl Peer for Libgcrypt {
     fn name(&self) -> String {
-        format!("libgcrypt {}", self.version)
+        format!("libgcrypt {}", self.version.trim_end_matches("-unknown"))
     }
 
     fn job(&self, task: &Task) -> Result<Option<Job>> {
@@ -90,7 +108,6 @@ impl Peer for Libgcrypt {
         };
         Ok(match task.work {
             Work::Hash => Some(generic::hash(&task.message, sm3)),
-            Work::HashMany => Some(generic::hash_each(&task.message, sm3)),
             work if work.is_sm4() => Some(self.cipher(task)?),
             _ => None,
         })

@@ -1,6 +1,6 @@
 //! The Go module gmsm, driven through the program in `gmsm/`.
 
-use super::peer::Peer;
+use super::{peer::Peer, places};
 use crate::{
     child::Child,
     error::Result,
@@ -36,7 +36,7 @@ impl Gmsm {
         let mut identity = shangmi_sm3::Sm3::new_with_prefix(go(&["version"], Path::new("/"))?);
         SOURCES.iter().for_each(|(_, text)| identity.update(text));
         let name = format!("gmsm-{}", hex::encode_string(&identity.finalize()[..8]));
-        let program = cache_folder()?.join(name);
+        let program = places::cache_folder()?.join(name);
         if !program.exists() {
             // A folder of its own and a rename keep two runs from seeing half of each other's work.
             let folder = program.with_extension(process::id().to_string());
@@ -46,18 +46,6 @@ impl Gmsm {
         }
         Ok(Self { program })
     }
-}
-
-fn cache_folder() -> Result<PathBuf> {
-    let folder = |name| {
-        env::var_os(name)
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-    };
-    let cache = folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")));
-    Ok(cache
-        .ok_or("neither XDG_CACHE_HOME nor HOME names a folder")?
-        .join("sm-bench"))
 }
 
 fn build(folder: &Path, program: &Path) -> Result<()> {

@@ -95,7 +95,6 @@ impl Peer for OpenSsl {
         let sm3 = move |message: &[u8], digest: &mut [u8; 32]| hasher.hash(&[message], digest);
         Ok(Some(match task.work {
             Work::Hash => generic::hash(&task.message, sm3),
-            Work::HashMany => generic::hash_each(&task.message, sm3),
             Work::Kdf => {
                 let mut kdf = self.api.kdf(&Z)?;
                 job::writing(Buffer::zeros(task.message.len()), move |out| {
@@ -110,8 +109,8 @@ impl Peer for OpenSsl {
             Work::Verify | Work::VerifyPrepared => self.sm2(Purpose::Verify, task)?,
             Work::Encrypt => self.sm2(Purpose::Encrypt, task)?,
             Work::Decrypt => self.sm2(Purpose::Decrypt, task)?,
-            Work::Exchange => return Ok(None),
-            _ => return self.cipher(task),
+            work if work.is_sm4() => return self.cipher(task),
+            _ => return Ok(None),
         }))
     }
 

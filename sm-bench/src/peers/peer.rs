@@ -3,7 +3,7 @@
 use crate::{
     error::Result,
     measure::job::Job,
-    work::{Task, Work},
+    work::{Batch, Task, Work},
 };
 
 /// Another library for the same algorithms.
@@ -14,8 +14,15 @@ pub(super) trait Peer {
     /// Its fastest way to do `task`, if it has one.
     fn job(&self, task: &Task) -> Result<Option<Job>>;
 
+    /// Its call for all of `batch` at once, if it has one.
+    fn batch_job(&self, _: &Batch) -> Result<Option<Job>> {
+        Ok(None)
+    }
+
     /// Whether it indexes tables by secret data for this work, on x86-64 without SM4 instructions.
-    fn uses_tables(&self, work: Work) -> bool;
+    fn uses_tables(&self, _: Work) -> bool {
+        false
+    }
 
     /// Whether its bulk SM4 runs on GFNI or AVX-512 here.
     fn uses_gfni(&self) -> bool {

@@ -1,6 +1,27 @@
 //! Where the peers are installed.
 
-use std::path::{Path, PathBuf};
+use crate::error::Result;
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+pub(super) fn cache_folder() -> Result<PathBuf> {
+    let folder = |name| {
+        env::var_os(name)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+    };
+    let cache = folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")));
+    Ok(cache
+        .ok_or("neither XDG_CACHE_HOME nor HOME names a folder")?
+        .join("sm-bench"))
+}
+
+/// The prefix that `install-peers` makes under this name.
+pub(super) fn installed(name: &str) -> Result<PathBuf> {
+    Ok(cache_folder()?.join(name))
+}
 
 /// Where the shared library `name` of the given ABI version may be.
 pub(super) fn library_paths(name: &str, abi: u32, prefix: Option<&Path>) -> Vec<PathBuf> {

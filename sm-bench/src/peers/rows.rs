@@ -1,69 +1,124 @@
-//! The comparisons, and the ratios that the project holds itself to.
+//! The comparisons.
 
-use crate::work::Work::{self, *};
+use crate::{
+    error::{Result, Usage},
+    work::{
+        ITEMS,
+        Work::{self, *},
+    },
+};
+use Kind::*;
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
-/// What a bulk SM4 row requires where a peer runs it on GFNI or AVX-512.
-pub(super) const REQUIRED_AGAINST_GFNI: f64 = 1.2;
+/// How many items a row has, and what it is measured against.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// One item, against the peers.
+    One,
+    /// A batch, against the peers.
+    Many,
+    /// A batch, against our own single call, where no peer has a call for many.
+    ManyOwn,
+    /// The same, with both sides on the best SM2 back end that has no IFMA.
+    ManyNoIfma,
+    /// A stream fed in short calls, against our own single call for all of it.
+    ShortCalls,
+}
 
 pub(crate) struct Row {
-    pub(crate) key: &'static str,
-    pub(crate) name: &'static str,
-    pub(crate) work: Work,
-    pub(crate) size: usize,
-    pub(crate) required: f64,
-    pub(crate) goal: f64,
+    pub(super) key: &'static str,
+    pub(super) name: &'static str,
+    pub(super) work: Work,
+    /// The length of each item's message.
+    pub(super) size: usize,
+    pub(super) kind: Kind,
 }
 
 impl Row {
-    pub(super) fn is_bulk_sm4(&self) -> bool {
-        self.work.is_sm4() && !matches!(self.work, CbcEncrypt | CcmSeal) && self.size >= 16 * KIB
+    pub(super) fn items(&self) -> usize {
+        match self.kind {
+            One | ShortCalls => 1,
+            Many | ManyOwn | ManyNoIfma => ITEMS,
+        }
+    }
+
+    pub(super) fn is_against_peers(&self) -> bool {
+        matches!(self.kind, One | Many)
     }
 }
 
-const fn row(
-    key: &'static str,
-    name: &'static str,
-    work: Work,
-    size: usize,
-    required: f64,
-    goal: f64,
-) -> Row {
+const fn row(key: &'static str, name: &'static str, work: Work, size: usize, kind: Kind) -> Row {
     Row {
         key,
         name,
         work,
         size,
-        required,
-        goal,
+        kind,
     }
 }
 
 #[rustfmt::skip]
-pub(crate) const ROWS: &[Row] = &[
-    row("sm4-ctr",             "SM4-CTR, 16 KiB",             Ctr,            16 * KIB,  1.6,  2.3),
-    row("sm4-cbc-decrypt",     "SM4-CBC decrypt, 16 KiB",     CbcDecrypt,     16 * KIB,  1.6,  2.3),
-    row("sm4-ecb",             "SM4-ECB, 16 KiB",             EcbEncrypt,     16 * KIB,  1.6,  2.3),
-    row("sm4-xts",             "SM4-XTS, 16 KiB",             Xts,            16 * KIB,  1.8,  2.8),
-    row("sm4-gcm-seal-16k",    "SM4-GCM seal, 16 KiB",        GcmSeal,        16 * KIB,  1.5,  2.2),
-    row("sm4-gcm-open-16k",    "SM4-GCM open, 16 KiB",        GcmOpen,        16 * KIB,  1.5,  2.2),
-    row("sm4-gcm-seal-1k",     "SM4-GCM seal, 1 KiB",         GcmSeal,        KIB,       1.3,  2.0),
-    row("sm4-gcm-seal-64",     "SM4-GCM seal, 64 B",          GcmSeal,        64,        1.2,  1.8),
-    row("sm4-cbc-encrypt",     "SM4-CBC encrypt, 16 KiB",     CbcEncrypt,     16 * KIB,  1.0,  1.25),
-    row("sm4-ccm-seal",        "SM4-CCM seal, 16 KiB",        CcmSeal,        16 * KIB,  1.3,  1.7),
-    row("sm3-16k",             "SM3, 16 KiB",                 Hash,           16 * KIB,  1.0,  1.2),
-    row("sm3-64",              "SM3, 64 B",                   Hash,           64,        1.0,  1.2),
-    row("sm3-many",            "SM3, 64 messages of 4 KiB",   HashMany,       256 * KIB, 2.5,  3.5),
-    row("kdf",                 "KDF, 8 KiB from 64 B",        Kdf,            8 * KIB,   1.25, 1.7),
-    row("sm2-keygen",          "SM2 key generation",          KeyGen,         0,         1.4,  2.0),
-    row("sm2-sign",            "SM2 sign",                    Sign,           32,        2.0,  3.0),
-    row("sm2-verify",          "SM2 verify",                  Verify,         32,        1.35, 1.7),
-    row("sm2-verify-prepared", "SM2 verify, prepared key",    VerifyPrepared, 32,        4.0,  7.0),
-    row("sm2-encrypt-32",      "SM2 encrypt, 32 B",           Encrypt,        32,        1.15, 1.4),
-    row("sm2-decrypt-32",      "SM2 decrypt, 32 B",           Decrypt,        32,        1.15, 1.4),
-    row("sm2-encrypt-1m",      "SM2 encrypt, 1 MiB",          Encrypt,        MIB,       1.4,  2.0),
-    row("sm2-decrypt-1m",      "SM2 decrypt, 1 MiB",          Decrypt,        MIB,       1.4,  2.0),
-    row("sm2-exchange",        "SM2 key exchange, one side",  Exchange,       0,         1.4,  1.8),
+pub(super) const ROWS: &[Row] = &[
+    row("sm4-ctr",             "SM4-CTR, 16 KiB",                      Ctr,             16 * KIB, One),
+    row("sm4-cbc-decrypt",     "SM4-CBC decrypt, 16 KiB",              CbcDecrypt,      16 * KIB, One),
+    row("sm4-ecb",             "SM4-ECB, 16 KiB",                      EcbEncrypt,      16 * KIB, One),
+    row("sm4-xts",             "SM4-XTS, 16 KiB",                      Xts,             16 * KIB, One),
+    row("sm4-gcm-seal-16k",    "SM4-GCM seal, 16 KiB",                 GcmSeal,         16 * KIB, One),
+    row("sm4-gcm-open-16k",    "SM4-GCM open, 16 KiB",                 GcmOpen,         16 * KIB, One),
+    row("sm4-gcm-seal-1k",     "SM4-GCM seal, 1 KiB",                  GcmSeal,         KIB,      One),
+    row("sm4-gcm-seal-64",     "SM4-GCM seal, 64 B",                   GcmSeal,         64,       One),
+    row("sm4-cbc-encrypt",     "SM4-CBC encrypt, 16 KiB",              CbcEncrypt,      16 * KIB, One),
+    row("sm4-ccm-seal",        "SM4-CCM seal, 16 KiB",                 CcmSeal,         16 * KIB, One),
+    row("sm4-many-cbc",        "SM4-CBC encrypt, 64 streams of 4 KiB", CbcEncrypt,      4 * KIB,  Many),
+    row("sm4-many-ccm",        "SM4-CCM seal, 64 messages of 4 KiB",   CcmSeal,         4 * KIB,  Many),
+    row("sm4-many-gcm",        "SM4-GCM seal, 64 messages of 64 B",    GcmSeal,         64,       Many),
+    row("sm4-many-xts",        "SM4-XTS, 64 sectors of 512 B",         Xts,             512,      Many),
+    row("sm4-short-ctr",       "SM4-CTR, 16 KiB in calls of 64 B",     CtrInShortCalls, 16 * KIB, ShortCalls),
+    row("sm3-16k",             "SM3, 16 KiB",                          Hash,            16 * KIB, One),
+    row("sm3-64",              "SM3, 64 B",                            Hash,            64,       One),
+    row("sm3-many",            "SM3, 64 messages of 4 KiB",            Hash,            4 * KIB,  Many),
+    row("sm3-short-many",      "SM3, 64 messages of 64 B",             Hash,            64,       Many),
+    row("sm3-hmac-many",       "HMAC-SM3, 64 messages of 64 B",        Hmac,            64,       ManyOwn),
+    row("kdf",                 "KDF, 8 KiB from 64 B",                 Kdf,             8 * KIB,  One),
+    row("sm2-keygen",          "SM2 key generation",                   KeyGen,          0,        One),
+    row("sm2-sign",            "SM2 sign",                             Sign,            32,       One),
+    row("sm2-verify",          "SM2 verify",                           Verify,          32,       One),
+    row("sm2-verify-prepared", "SM2 verify, prepared key",             VerifyPrepared,  32,       One),
+    row("sm2-encrypt-32",      "SM2 encrypt, 32 B",                    Encrypt,         32,       One),
+    row("sm2-decrypt-32",      "SM2 decrypt, 32 B",                    Decrypt,         32,       One),
+    row("sm2-encrypt-1m",      "SM2 encrypt, 1 MiB",                   Encrypt,         MIB,      One),
+    row("sm2-decrypt-1m",      "SM2 decrypt, 1 MiB",                   Decrypt,         MIB,      One),
+    row("sm2-exchange",        "SM2 key exchange, one side",           Exchange,        0,        One),
+    row("sm2-many-public",     "SM2 public keys, 64 at once",          PublicKey,       0,        Many),
+    row("sm2-many-sign",       "SM2 sign, 64 at once",                 Sign,            32,       Many),
+    row("sm2-many-verify",     "SM2 verify, 64 at once",               Verify,          32,       Many),
+    row("sm2-many-ecdh",       "SM2 ECDH, 64 at once",                 DiffieHellman,   0,        Many),
+    row("sm2-many-encrypt",    "SM2 encrypt, 64 messages of 32 B",     Encrypt,         32,       ManyOwn),
+    row("sm2-many-decrypt",    "SM2 decrypt, 64 messages of 32 B",     Decrypt,         32,       ManyOwn),
+    row("sm2-many-no-ifma",    "SM2 sign, 64 at once, without IFMA",   Sign,            32,       ManyNoIfma),
 ];
+
+/// The rows whose keys contain any of `words`, each of which must match something.
+pub(crate) fn select(words: &[String]) -> Result<Vec<&'static Row>> {
+    if words.is_empty() {
+        return Ok(ROWS.iter().collect());
+    }
+    let words: Vec<_> = words
+        .iter()
+        .map(|word| word.trim().to_lowercase())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let is_idle = |word: &&String| !ROWS.iter().any(|row| row.key.contains(*word));
+    let problem = match words.iter().find(is_idle) {
+        Some(idle) => format!("no row matches {idle:?}"),
+        None if words.is_empty() => "--only names no row".into(),
+        None => {
+            let is_wanted = |row: &&Row| words.iter().any(|word| row.key.contains(word));
+            return Ok(ROWS.iter().filter(is_wanted).collect());
+        }
+    };
+    let keys: Vec<_> = ROWS.iter().map(|row| row.key).collect();
+    Err(Usage(format!("{problem}; the rows are {}", keys.join(", "))).into())
+}

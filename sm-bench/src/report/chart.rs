@@ -13,7 +13,7 @@ use plotters::{
 const WIDTH: u32 = 900;
 const BAR_PITCH: u32 = 24;
 /// The heights above and below the bars.
-const MARGINS: (u32, u32) = (40, 56);
+const MARGINS: (u32, u32) = (52, 56);
 const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
 const GRID: RGBColor = RGBColor(0xe4, 0xe8, 0xec);
 
@@ -25,6 +25,8 @@ pub(crate) struct Chart {
     /// Where to draw a line across all bars.
     pub(crate) threshold: Option<f64>,
     pub(crate) bars: Vec<Bar>,
+    /// A warning under the title, or nothing.
+    pub(crate) caveat: String,
 }
 
 pub(crate) struct Bar {
@@ -98,6 +100,7 @@ impl Chart {
             unit,
             threshold: None,
             bars: Vec::new(),
+            caveat: String::new(),
         }
     }
 
@@ -138,6 +141,7 @@ impl Chart {
 
         canvas.fill(&WHITE)?;
         canvas.draw_text(&printable(&self.title), &font(19, HPos::Left), (12, 20))?;
+        canvas.draw_text(&printable(&self.caveat), &font(14, HPos::Left), (12, 40))?;
         let mut plot = ChartBuilder::on(canvas)
             .margin_top(MARGINS.0)
             .margin_left(24 + 7 * longest as u32)

@@ -120,7 +120,7 @@ impl State {
         ) {
             message.resize(piece.len().next_multiple_of(16), 0);
         }
-        Task { work, message }
+        Task::new(work, message)
     }
 
     fn job(&self, task: &Task) -> Result<Job> {

@@ -23,6 +23,12 @@ pub(super) unsafe fn open(paths: &[PathBuf]) -> Result<&'static Library> {
     Err(first_failure.unwrap_or_default().into())
 }
 
+/// Loads a library that a peer needs, from a place where the dynamic loader would not look.
+pub(crate) fn preload(paths: &[PathBuf]) -> Result<()> {
+    // SAFETY: the paths name a peer's runtime, which is trusted as the peer itself is.
+    unsafe { open(paths) }.map(drop)
+}
+
 /// Declares a struct of C function pointers, each found under its field's name.
 macro_rules! functions {
     ($(#[$doc:meta])* struct $table:ident { $(fn $name:ident($($argument:ty),*) $(-> $result:ty)?;)* }) => {

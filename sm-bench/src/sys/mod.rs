@@ -2,6 +2,10 @@
 
 pub(crate) mod affinity;
 pub(crate) mod counters;
+pub(crate) mod crypto_mb;
 pub(crate) mod gcrypt;
+pub(crate) mod ippcp;
 mod library;
 pub(crate) mod openssl;
+
+pub(crate) use library::preload;

@@ -14,10 +14,11 @@ pub(super) fn job(task: &Task) -> Result<Job> {
     } else {
         task.message.clone()
     };
-    reference::mode(Aes128::new(&KEY.into()), task.work, &input)
+    reference::mode(Aes128::new(&KEY.into()), task, &input)
 }
 
 /// The task's message under AES-GCM.
 pub(super) fn sealed(task: &Task) -> Result<Vec<u8>> {
-    reference::mode(Aes128::new(&KEY.into()), Work::GcmSeal, &task.message)?.output()
+    let sealing = Task::new(Work::GcmSeal, Vec::new());
+    reference::mode(Aes128::new(&KEY.into()), &sealing, &task.message)?.output()
 }

@@ -1,7 +1,7 @@
 //! Forcing our libraries onto other back ends than the detected ones.
 
 use crate::{
-    error::Result,
+    error::{Result, Usage},
     measure::job::{Job, Operation},
 };
 use std::time::Duration;
@@ -29,9 +29,9 @@ impl Backends {
                     .map(|backend| backend.name())
                     .collect();
                 let (sm3, sm4) = (sm3.join(", "), sm4.join(", "));
-                return Err(format!(
+                return Err(Usage(format!(
                     "this CPU has no back end {name:?}; SM3 has {sm3}; SM4 has {sm4}"
-                )
+                ))
                 .into());
             }
             chosen.sm3 = sm3.or(chosen.sm3);

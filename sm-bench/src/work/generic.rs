@@ -1,6 +1,6 @@
 //! Jobs for anything behind the RustCrypto traits, so that every such library is called alike.
 
-use super::task::{LANE_MESSAGE, NONCE, TAG_SIZE, Z};
+use super::task::{KEY, NONCE, TAG_SIZE, Z};
 use crate::{
     error::Result,
     measure::job::{self, Buffer, Job},
@@ -13,7 +13,7 @@ use aead::{
 use cipher::{
     Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, StreamCipher,
 };
-use digest::Digest;
+use digest::{Digest, KeyInit, Mac};
 use std::hint::black_box;
 
 type Block = Array<u8, U16>;
@@ -61,12 +61,13 @@ pub(crate) fn stream(mut cipher: impl StreamCipher + 'static, message: &[u8]) ->
 
 pub(crate) fn seal(
     aead: impl AeadInOut<NonceSize = U12, TagSize = U16> + 'static,
+    nonce: [u8; 12],
     message: &[u8],
 ) -> Job {
     let len = message.len();
     job::writing(Buffer::with_room(message, TAG_SIZE), move |buffer| {
         let (data, tag) = buffer.split_at_mut(len);
-        tag.copy_from_slice(&aead.encrypt_inout_detached(NONCE.into(), &[], data.into())?);
+        tag.copy_from_slice(&aead.encrypt_inout_detached((&nonce).into(), &[], data.into())?);
         Ok(())
     })
 }
@@ -97,22 +98,23 @@ pub(crate) fn hash(
     job::writing([0; 32], move |digest| hash(&message, digest))
 }
 
-/// Hashes the message's parts with `hash`, one after another.
-pub(crate) fn hash_each(
+/// Authenticates the message with a copy of one keyed `M`, so that the key's blocks are not timed.
+pub(super) fn mac<M: Mac<OutputSize = U32> + KeyInit + Clone + 'static>(
     message: &[u8],
-    mut hash: impl FnMut(&[u8], &mut [u8; 32]) -> Result<()> + 'static,
-) -> Job {
-    let (digests, message) = (
-        Buffer::zeros(message.len() / LANE_MESSAGE * 32),
-        Buffer::new(message),
-    );
-    job::writing(digests, move |digests| {
-        let mut parts = message.chunks(LANE_MESSAGE).zip(digests.as_chunks_mut().0);
-        parts.try_for_each(|(part, digest)| hash(part, digest))
-    })
+) -> Result<Job> {
+    let keyed = M::new_from_slice(&KEY)?;
+    Ok(hash(message, move |message, tag| {
+        *tag = keyed
+            .clone()
+            .chain_update(message)
+            .finalize()
+            .into_bytes()
+            .into();
+        Ok(())
+    }))
 }
 
-/// `D` in the form that [`hash`] and [`hash_each`] take.
+/// `D` in the form that [`hash`] takes.
 pub(crate) fn digest<D: Digest<OutputSize = U32>>(
     message: &[u8],
     out: &mut [u8; 32],
@@ -154,24 +156,25 @@ fn derive<D: Digest<OutputSize = U32>>(out: &mut [u8], after_z: impl Fn() -> D) 
 /// The job for an SM2 task in the crate `$sm2`. Ours and RustCrypto's share this API, but no trait
 /// names their key types.
 macro_rules! sm2_job {
-    ($sm2:ident, $task:expr) => {{
+    ($sm2:ident, $ecdh:path, $task:expr) => {{
         use getrandom::SysRng;
         use signature::{Signer, Verifier};
         use $crate::{
             measure::job,
             work::{
                 given::given,
-                task::{ID, SECRET, Work},
+                task::{ID, Work},
             },
         };
         use $sm2::{
-            SecretKey,
+            PublicKey, SecretKey,
             dsa::{Signature, SigningKey},
             elliptic_curve::{Generate, sec1::ToSec1Point},
             pke::DecryptingKey,
         };
 
-        let (task, secret) = ($task, SecretKey::from_slice(&SECRET)?);
+        let task = $task;
+        let secret = SecretKey::from_slice(&task.secret())?;
         let (message, given) = (task.message.clone(), given(task)?);
         match task.work {
             Work::KeyGen => job::returning(
@@ -187,6 +190,20 @@ macro_rules! sm2_job {
                     .concat())
                 },
             ),
+            Work::PublicKey => job::returning(
+                move || Ok(secret.public_key()),
+                |public| Ok(public.to_sec1_point(false).as_bytes().to_vec()),
+            ),
+            Work::DiffieHellman => {
+                let (scalar, other) = (
+                    secret.to_nonzero_scalar(),
+                    PublicKey::from_sec1_bytes(&given)?,
+                );
+                job::returning(
+                    move || Ok($ecdh(&scalar, other.as_affine())),
+                    |shared| Ok(shared.raw_secret_bytes().to_vec()),
+                )
+            }
             Work::Sign => {
                 let key = SigningKey::new(ID, &secret)?;
                 let encode = |signature: Signature| Ok(signature.to_der().as_bytes().to_vec());

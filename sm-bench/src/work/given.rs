@@ -2,13 +2,15 @@
 
 use super::{
     exchange,
-    task::{ID, KEY, NONCE, SECRET, Task, Work},
+    task::{ID, KEY, NONCE, Task, Work, next_secret},
 };
 use crate::error::Result;
 use aead::{AeadInOut, KeyInit};
 use getrandom::SysRng;
 use rustcrypto_sm2::{
+    SecretKey,
     dsa::{Signature, SigningKey},
+    elliptic_curve::sec1::ToSec1Point,
     pke::DecryptingKey,
 };
 use signature::Signer;
@@ -25,14 +27,22 @@ pub(crate) fn given(task: &Task) -> Result<Vec<u8>> {
             sealed
         }
         Work::Verify | Work::VerifyPrepared => {
-            let signature: Signature = SigningKey::from_slice(ID, &SECRET)?.sign(&task.message);
+            let signature: Signature =
+                SigningKey::from_slice(ID, &task.secret())?.sign(&task.message);
             signature.to_der().as_bytes().to_vec()
         }
         Work::Decrypt => {
-            let key = DecryptingKey::from_slice(&SECRET)?;
+            let key = DecryptingKey::from_slice(&task.secret())?;
             key.encrypting_key().encrypt(&mut SysRng, &task.message)?
         }
+        Work::DiffieHellman => public_key(&next_secret(&task.secret()))?,
         Work::Exchange => exchange::initiator_point()?,
         _ => Vec::new(),
     })
+}
+
+/// The uncompressed public point of `secret`.
+pub(crate) fn public_key(secret: &[u8; 32]) -> Result<Vec<u8>> {
+    let key = SecretKey::from_slice(secret)?.public_key();
+    Ok(key.to_sec1_point(false).as_bytes().to_vec())
 }

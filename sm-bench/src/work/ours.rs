@@ -3,15 +3,15 @@
 use super::{
     exchange, generic,
     given::given,
-    task::{ID, IV, KEY, LANE_MESSAGE, SECRET, TWEAK_KEY, Task, Work, Z},
+    task::{ID, IV, KEY, NONCE, SECRET, TWEAK_KEY, Task, Work, Z},
 };
 use crate::{
     error::Result,
     measure::job::{self, Buffer, Job},
 };
-use cipher::{InnerIvInit, KeyInit};
+use cipher::{InnerIvInit, KeyInit, StreamCipher};
 use shangmi_sm2::dsa::{PreparedVerifyingKey, Signature, SigningKey};
-use shangmi_sm3::Sm3;
+use shangmi_sm3::{HmacSm3, Sm3};
 use shangmi_sm4::{Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ccm, Sm4Ctr, Sm4Gcm, Sm4Xts};
 use signature::Verifier;
 
@@ -23,6 +23,14 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
         Work::CbcEncrypt => generic::mode_encrypt(Sm4CbcEnc::inner_iv_init(cipher, iv), message),
         Work::CbcDecrypt => generic::mode_decrypt(Sm4CbcDec::inner_iv_init(cipher, iv), message),
         Work::Ctr => generic::stream(Sm4Ctr::inner_iv_init(cipher, iv), message),
+        Work::CtrInShortCalls => {
+            let mut ctr = Sm4Ctr::inner_iv_init(cipher, iv);
+            job::writing(Buffer::new(message), move |data| {
+                Ok(data
+                    .chunks_mut(64)
+                    .try_for_each(|part| ctr.try_apply_keystream(part))?)
+            })
+        }
         Work::Xts => {
             let xts = Sm4Xts::from_ciphers(cipher, Sm4::new(&TWEAK_KEY.into()));
             job::writing(
@@ -30,11 +38,11 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
                 move |data| Ok(xts.encrypt(&IV, data)?),
             )
         }
-        Work::GcmSeal => generic::seal(Sm4Gcm::from(cipher), message),
+        Work::GcmSeal => generic::seal(Sm4Gcm::from(cipher), *NONCE, message),
         Work::GcmOpen => generic::open(Sm4Gcm::from(cipher), &given(task)?),
-        Work::CcmSeal => generic::seal(Sm4Ccm::from(cipher), message),
+        Work::CcmSeal => generic::seal(Sm4Ccm::from(cipher), *NONCE, message),
         Work::Hash => generic::hash(message, generic::digest::<Sm3>),
-        Work::HashMany => hash_many(message),
+        Work::Hmac => generic::mac::<HmacSm3>(message)?,
         Work::Kdf => job::writing(Buffer::zeros(message.len()), move |out| {
             Ok(sm_kdf::derive(&Z, out)?)
         }),
@@ -45,18 +53,7 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
             job::succeeding(move || Ok(key.verify(&message, &signature)?))
         }
         Work::Exchange => exchange::responder(&given(task)?)?,
-        _ => generic::sm2_job!(shangmi_sm2, task),
-    })
-}
-
-fn hash_many(message: &[u8]) -> Job {
-    const MOST: usize = 64;
-    let (count, message) = (message.len() / LANE_MESSAGE, Buffer::new(message));
-    job::writing(Buffer::zeros(32 * count), move |digests| {
-        let mut parts = message.chunks(LANE_MESSAGE);
-        let parts: [&[u8]; MOST] = std::array::from_fn(|_| parts.next().unwrap_or_default());
-        let parts = parts.get(..count).ok_or("too many messages")?;
-        Ok(shangmi_sm3::hash_many(parts, digests.as_chunks_mut().0)?)
+        _ => generic::sm2_job!(shangmi_sm2, shangmi_sm2::ecdh::diffie_hellman, task),
     })
 }
 

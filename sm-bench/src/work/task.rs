@@ -1,6 +1,7 @@
 //! The operations that are timed, and their inputs.
 
 use crate::error::Result;
+use digest::Digest;
 
 pub(crate) const KEY: [u8; 16] = *b"sm-bench: a key.";
 pub(crate) const TWEAK_KEY: [u8; 16] = *b"a second XTS key";
@@ -10,8 +11,6 @@ pub(crate) const NONCE: &[u8; 12] = IV.first_chunk().unwrap();
 pub(crate) const TAG_SIZE: usize = 16;
 /// The KDF's input, which is as long as in SM2 encryption.
 pub(crate) const Z: [u8; 64] = [0x5a; 64];
-/// The size of each message in [`Work::HashMany`].
-pub(crate) const LANE_MESSAGE: usize = 4096;
 pub(crate) const SECRET: [u8; 32] = *b"sm-bench: an SM2 secret scalar d";
 /// The initiator's long-term key in [`Work::Exchange`].
 pub(crate) const OTHER_SECRET: [u8; 32] = *b"The other party's secret scalar.";
@@ -27,18 +26,24 @@ pub(crate) enum Work {
     CbcEncrypt,
     CbcDecrypt,
     Ctr,
+    /// The same stream, 64 bytes in each call.
+    CtrInShortCalls,
     Xts,
     GcmSeal,
     /// Opens the given input into a second buffer.
     GcmOpen,
     CcmSeal,
     Hash,
-    /// Hashes each [`LANE_MESSAGE`] bytes on their own, and joins the digests.
-    HashMany,
+    /// HMAC-SM3 under [`KEY`].
+    Hmac,
     /// Derives from [`Z`] as many bytes as the message has.
     Kdf,
     /// Gives a new secret scalar, then its uncompressed public point.
     KeyGen,
+    /// Gives the uncompressed public point of a secret scalar.
+    PublicKey,
+    /// Gives the x of the given point times the secret scalar.
+    DiffieHellman,
     /// Gives a signature in DER.
     Sign,
     /// Verifies the given input, and gives nothing.
@@ -63,6 +68,7 @@ impl Work {
                 | CbcEncrypt
                 | CbcDecrypt
                 | Ctr
+                | CtrInShortCalls
                 | Xts
                 | GcmSeal
                 | GcmOpen
@@ -75,16 +81,42 @@ impl Work {
 pub(crate) struct Task {
     pub(crate) work: Work,
     pub(crate) message: Vec<u8>,
+    /// Its place in a batch. A task on its own has 0, and with that [`IV`] and [`SECRET`].
+    pub(super) index: u8,
 }
 
 impl Task {
+    pub(crate) fn new(work: Work, message: Vec<u8>) -> Self {
+        Self {
+            work,
+            message,
+            index: 0,
+        }
+    }
+
     /// The work on `size` random bytes.
     pub(crate) fn random(work: Work, size: usize) -> Result<Self> {
-        Ok(Self {
-            work,
-            message: random_bytes(size)?,
-        })
+        Ok(Self::new(work, random_bytes(size)?))
     }
+
+    /// Within a batch, these count up as the tweaks of consecutive sectors do.
+    pub(crate) fn iv(&self) -> [u8; 16] {
+        (u128::from_le_bytes(IV) + u128::from(self.index)).to_le_bytes()
+    }
+
+    pub(super) fn nonce(&self) -> [u8; 12] {
+        let [nonce @ .., _, _, _, _] = self.iv();
+        nonce
+    }
+
+    pub(crate) fn secret(&self) -> [u8; 32] {
+        (0..self.index).fold(SECRET, |secret, _| next_secret(&secret))
+    }
+}
+
+/// A scalar that looks unrelated to `secret`.
+pub(super) fn next_secret(secret: &[u8; 32]) -> [u8; 32] {
+    rustcrypto_sm3::Sm3::digest(secret).into()
 }
 
 pub(crate) fn random_bytes(len: usize) -> Result<Vec<u8>> {

@@ -1,0 +1,187 @@
+//! Our side of each batch, through the public calls for many items.
+
+use super::{
+    batch::{Batch, ITEMS},
+    given::given,
+    task::{ID, KEY, TWEAK_KEY, Task, Work},
+};
+use crate::{
+    error::Result,
+    measure::job::{self, Buffer, Job},
+};
+use aead::AeadInOut;
+use cipher::{Array, BlockModeEncrypt, InnerIvInit, KeyInit};
+use getrandom::SysRng;
+use shangmi_sm2::{
+    PublicKey, SecretKey,
+    dsa::{Signature, SigningKey},
+    ecdh,
+    elliptic_curve::sec1::ToSec1Point,
+    pke::{DecryptingKey, Format},
+};
+use shangmi_sm4::{Sm4, Sm4CbcEnc, Sm4Ccm, Sm4Gcm, Sm4Xts};
+use signature::{Signer, Verifier};
+use std::array;
+
+pub(crate) fn job(batch: &Batch) -> Result<Job> {
+    match batch.work {
+        Work::Hash => Ok(sm3(batch, |messages, digests| {
+            Ok(shangmi_sm3::hash_many(messages, digests)?)
+        })),
+        Work::Hmac => Ok(sm3(batch, |messages, tags| {
+            Ok(shangmi_sm3::hmac_many(&KEY, messages, tags)?)
+        })),
+        work if work.is_sm4() => sm4(batch),
+        _ => sm2(batch),
+    }
+}
+
+fn sm3(batch: &Batch, hash: impl Fn(&[&[u8]], &mut [[u8; 32]]) -> Result<()> + 'static) -> Job {
+    let (messages, size) = (batch.buffer(), batch.size);
+    job::writing(Buffer::zeros(32 * ITEMS), move |digests| {
+        let messages: [_; ITEMS] = array::from_fn(|index| &messages[index * size..][..size]);
+        hash(&messages, digests.as_chunks_mut().0)
+    })
+}
+
+fn sm4(batch: &Batch) -> Result<Job> {
+    let (cipher, size) = (Sm4::new(&KEY.into()), batch.size);
+    let ivs: [_; ITEMS] = array::from_fn(|index| batch.tasks[index].iv());
+    Ok(match batch.work {
+        Work::CbcEncrypt => job::writing(batch.buffer(), move |data| {
+            for (iv, data) in ivs.iter().zip(data.chunks_mut(size)) {
+                Sm4CbcEnc::inner_iv_init(cipher.clone(), iv.into())
+                    .encrypt_blocks(Array::slice_as_chunks_mut(data).0);
+            }
+            Ok(())
+        }),
+        Work::Xts => {
+            let xts = Sm4Xts::from_ciphers(cipher, Sm4::new(&TWEAK_KEY.into()));
+            job::writing(batch.buffer(), move |data| {
+                for (iv, data) in ivs.iter().zip(data.chunks_mut(size)) {
+                    xts.encrypt(iv, data)?;
+                }
+                Ok(())
+            })
+        }
+        Work::GcmSeal => seal(batch, Sm4Gcm::from(cipher)),
+        Work::CcmSeal => seal(batch, Sm4Ccm::from(cipher)),
+        work => return Err(format!("there is no {work:?} for many items").into()),
+    })
+}
+
+fn seal(
+    batch: &Batch,
+    aead: impl AeadInOut<NonceSize = aead::consts::U12, TagSize = aead::consts::U16> + 'static,
+) -> Job {
+    let size = batch.size;
+    let nonces: [_; ITEMS] = array::from_fn(|index| batch.tasks[index].nonce());
+    job::writing(batch.buffer(), move |buffer| {
+        let (data, tags) = buffer.split_at_mut(ITEMS * size);
+        for ((nonce, data), tag) in nonces
+            .iter()
+            .zip(data.chunks_mut(size))
+            .zip(tags.as_chunks_mut::<16>().0)
+        {
+            *tag = aead
+                .encrypt_inout_detached(nonce.into(), &[], data.into())?
+                .into();
+        }
+        Ok(())
+    })
+}
+
+fn sm2(batch: &Batch) -> Result<Job> {
+    let secret = |task: &Task| SecretKey::from_slice(&task.secret());
+    let signer = |task: &Task| SigningKey::from_slice(ID, &task.secret());
+    let decrypter = |task: &Task| secret(task).map(DecryptingKey::new);
+    let format = Format::default();
+    Ok(match batch.work {
+        Work::PublicKey => collecting(
+            batch.map(|task| Ok(secret(task)?))?,
+            |items| Ok(items.iter().map(SecretKey::public_key).collect()),
+            |key| key.to_sec1_point(false).as_bytes().to_vec(),
+        ),
+        Work::Sign => collecting(
+            batch.map(|task| Ok((signer(task)?, task.message.clone())))?,
+            |items| {
+                Ok(items
+                    .iter()
+                    .map(|(key, message)| key.sign(message))
+                    .collect())
+            },
+            |signature: Signature| signature.to_bytes().to_vec(),
+        ),
+        Work::Verify => collecting(
+            batch.map(|task| {
+                let signature = Signature::from_der(&given(task)?)?;
+                Ok((
+                    signer(task)?.verifying_key().clone(),
+                    task.message.clone(),
+                    signature,
+                ))
+            })?,
+            |items| {
+                Ok(items
+                    .iter()
+                    .map(|(key, message, signature)| key.verify(message, signature))
+                    .collect::<signature::Result<_>>()?)
+            },
+            |()| Vec::new(),
+        ),
+        Work::DiffieHellman => collecting(
+            batch.map(|task| {
+                let other = PublicKey::from_sec1_bytes(&given(task)?)?;
+                Ok((secret(task)?.to_nonzero_scalar(), *other.as_affine()))
+            })?,
+            |items| {
+                Ok(items
+                    .iter()
+                    .map(|(scalar, point)| ecdh::diffie_hellman(scalar, point))
+                    .collect())
+            },
+            |shared| shared.raw_secret_bytes().to_vec(),
+        ),
+        Work::Encrypt => collecting(
+            batch.map(|task| {
+                Ok((
+                    decrypter(task)?.encrypting_key().clone(),
+                    task.message.clone(),
+                ))
+            })?,
+            move |items| {
+                items
+                    .iter()
+                    .map(|(key, message)| Ok(key.encrypt_as(&mut SysRng, format, message)?))
+                    .collect()
+            },
+            |ciphertext| ciphertext,
+        ),
+        Work::Decrypt => collecting(
+            batch.map(|task| Ok((decrypter(task)?, given(task)?)))?,
+            move |items| {
+                items
+                    .iter()
+                    .map(|(key, ciphertext)| Ok(key.decrypt_as(format, ciphertext)?))
+                    .collect()
+            },
+            |message| message,
+        ),
+        work => return Err(format!("there is no {work:?} for many items").into()),
+    })
+}
+
+/// A job that gets a result for each of `items`, which `encode` turns into bytes, untimed.
+fn collecting<I: 'static, T>(
+    items: Vec<I>,
+    run: impl Fn(&[I]) -> Result<Vec<T>> + 'static,
+    encode: impl Fn(T) -> Vec<u8> + 'static,
+) -> Job {
+    job::returning(
+        move || run(&items),
+        move |results| match results.len() {
+            ITEMS => Ok(results.into_iter().flat_map(&encode).collect()),
+            count => Err(format!("{count} results for {ITEMS} items").into()),
+        },
+    )
+}
