@@ -2,7 +2,8 @@
 
 use crate::{
     backend::Backend,
-    formulas::types::{Block, Blocks, Direction, RoundKeys},
+    formulas::types::{Block, Blocks, Direction},
+    modes::schedule::Schedule,
 };
 use cipher::{
     BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
@@ -11,7 +12,6 @@ use cipher::{
     consts::{U16, U256},
     inout::NotEqualError,
 };
-use sm_low::wipe;
 
 /// The SM4 block cipher (GB/T 32907), with its key expanded.
 ///
@@ -28,11 +28,7 @@ use sm_low::wipe;
 /// assert_eq!(block, hex!("681edf34d206965e86b3e94f536e4246"));
 /// ```
 #[derive(Clone)]
-pub struct Sm4 {
-    encryption: RoundKeys,
-    decryption: RoundKeys,
-    pub(crate) backend: Backend,
-}
+pub struct Sm4(pub(crate) Schedule);
 
 keyed_type!(Sm4, "Sm4");
 
@@ -40,42 +36,7 @@ impl Sm4 {
     /// Expands `key` for a chosen back end. Every mode that is built from the result uses that
     /// back end too. [`KeyInit::new`] chooses the fastest.
     pub fn with_backend(key: &Key<Self>, backend: Backend) -> Self {
-        let mut cipher = Self {
-            encryption: [[0; 4]; 32],
-            decryption: [[0; 4]; 32],
-            backend,
-        };
-        backend.expand_key(key, &mut cipher.encryption);
-        cipher.decryption = cipher.encryption;
-        cipher.decryption.reverse();
-        cipher
-    }
-
-    #[inline]
-    fn keys(&self, direction: Direction) -> &RoundKeys {
-        match direction {
-            Direction::Encrypt => &self.encryption,
-            Direction::Decrypt => &self.decryption,
-        }
-    }
-
-    /// Encrypts or decrypts each block on its own.
-    #[inline]
-    pub(crate) fn crypt(&self, direction: Direction, blocks: Blocks<'_, '_>) {
-        self.backend.crypt(self.keys(direction), blocks);
-    }
-
-    /// Encrypts in CBC mode, with `state` as the chaining value before and after.
-    #[inline]
-    pub(crate) fn chain(&self, state: &mut Block, blocks: Blocks<'_, '_>) {
-        self.backend.chain(&self.encryption, state, blocks);
-    }
-}
-
-impl Drop for Sm4 {
-    fn drop(&mut self) {
-        wipe(self.encryption.as_flattened_mut());
-        wipe(self.decryption.as_flattened_mut());
+        Self(Schedule::new(key, backend))
     }
 }
 
@@ -99,7 +60,7 @@ impl ParBlocksSizeUser for Sm4 {
 }
 
 /// One direction of the cipher, as generic modes see it.
-struct OneWay<'a>(&'a Sm4, Direction);
+struct OneWay<'a>(&'a Schedule, Direction);
 
 impl BlockSizeUser for OneWay<'_> {
     type BlockSize = U16;
@@ -130,12 +91,12 @@ macro_rules! direction {
         impl $cipher for Sm4 {
             #[inline]
             fn $with_backend(&self, f: impl $closure<BlockSize = U16>) {
-                f.call(&OneWay(self, Direction::$direction));
+                f.call(&OneWay(&self.0, Direction::$direction));
             }
 
             #[inline]
             fn $blocks_inout(&self, blocks: Blocks<'_, '_>) {
-                self.crypt(Direction::$direction, blocks);
+                self.0.crypt(Direction::$direction, blocks);
             }
 
             #[inline]

@@ -1,10 +1,10 @@
 //! CBC mode (GB/T 17964, clause 6).
 
 use crate::{
-    backend::Scratch,
     block::Sm4,
     block_mode::block_mode,
-    formulas::types::{Block, Blocks, CHUNK, Direction, pieces},
+    formulas::types::{Block, Blocks},
+    modes::{cbc, schedule::Schedule},
 };
 use cipher::{InnerIvInit, Iv, IvSizeUser, IvState, SetIvState, consts::U16};
 use sm_low::wipe;
@@ -26,7 +26,7 @@ use sm_low::wipe;
 /// ```
 #[derive(Clone)]
 pub struct Sm4CbcEnc {
-    cipher: Sm4,
+    cipher: Schedule,
     previous: Block,
 }
 
@@ -36,7 +36,7 @@ pub struct Sm4CbcEnc {
 /// the padding is wrong.
 #[derive(Clone)]
 pub struct Sm4CbcDec {
-    cipher: Sm4,
+    cipher: Schedule,
     previous: Block,
 }
 
@@ -48,16 +48,7 @@ impl Sm4CbcEnc {
 
 impl Sm4CbcDec {
     fn process(&mut self, blocks: Blocks<'_, '_>) {
-        let mut scratch = Scratch::new();
-        for mut chunk in pieces(blocks, CHUNK) {
-            // Decrypting in place overwrites the ciphertext, so it is set aside first.
-            let ciphertext = scratch.blocks(chunk.len() + 1);
-            ciphertext[0] = self.previous;
-            ciphertext[1..].copy_from_slice(chunk.get_in());
-            self.previous = ciphertext[chunk.len()];
-            self.cipher.crypt(Direction::Decrypt, chunk.reborrow());
-            self.cipher.backend.xor(ciphertext, chunk.into_out().into());
-        }
+        cbc::decrypt(&self.cipher, &mut self.previous, blocks);
     }
 }
 
@@ -72,7 +63,7 @@ macro_rules! cbc {
 
         impl InnerIvInit for $type {
             fn inner_iv_init(cipher: Sm4, iv: &Iv<Self>) -> Self {
-                Self { cipher, previous: *iv }
+                Self { cipher: cipher.0, previous: *iv }
             }
         }
 

@@ -1,61 +1,19 @@
-//! CTR mode (GB/T 17964, clause 9), and the counters that GCM and CCM share with it.
+//! CTR mode (GB/T 17964, clause 9).
 
 use crate::{
-    backend::{Backend, Scratch},
+    backend::Scratch,
     block::Sm4,
     formulas::types::{Block, CHUNK, Direction, pieces},
+    modes::{
+        ctr::{Counter, xor_stream},
+        schedule::Schedule,
+    },
 };
 use cipher::{
     InOutBuf, InnerIvInit, Iv, IvSizeUser, OverflowError, SeekNum, StreamCipher, StreamCipherError,
     StreamCipherSeek, common::InnerUser, consts::U16,
 };
-use sm_low::{declassify, wipe};
-
-/// A counter block, by how much of it counts.
-#[derive(Clone, Copy)]
-pub(crate) enum Counter {
-    /// All 128 bits. The value is public.
-    Full(u128),
-    /// The low 32 bits, which wrap. The value may be secret.
-    Low32(u128),
-}
-
-impl Counter {
-    pub(crate) fn value(self) -> u128 {
-        let (Self::Full(value) | Self::Low32(value)) = self;
-        value
-    }
-
-    pub(crate) fn plus(self, blocks: usize) -> Self {
-        let sum = self.value().wrapping_add(blocks as u128);
-        match self {
-            Self::Full(_) => Self::Full(sum),
-            Self::Low32(value) => Self::Low32((value >> 32 << 32) | u128::from(sum as u32)),
-        }
-    }
-
-    /// Writes this counter and those after it to at most a chunk of blocks.
-    pub(crate) fn fill(self, backend: Backend, blocks: &mut [Block]) {
-        backend.counters(self.value(), blocks);
-        if let Self::Full(value) = self {
-            // A full counter comes straight from an IV or a nonce, which travels in the clear.
-            let (wrapped, carry) = declassify(value as u32).overflowing_add(blocks.len() as u32);
-            if carry {
-                let before = blocks.len() - wrapped as usize;
-                backend.counters(self.plus(before).value(), &mut blocks[before..]);
-            }
-        }
-    }
-}
-
-/// XORs the start of `stream` into `data`.
-pub(crate) fn xor_stream(backend: Backend, stream: &[Block], data: InOutBuf<'_, '_, u8>) {
-    let (blocks, mut partial) = data.into_chunks();
-    if !partial.is_empty() {
-        partial.xor_in2out(&stream[blocks.len()][..partial.len()]);
-    }
-    backend.xor(stream, blocks);
-}
+use sm_low::wipe;
 
 /// SM4 in CTR mode, with the whole IV as a 128-bit big-endian counter.
 ///
@@ -76,7 +34,7 @@ pub(crate) fn xor_stream(backend: Backend, stream: &[Block], data: InOutBuf<'_, 
 /// ```
 #[derive(Clone)]
 pub struct Sm4Ctr {
-    cipher: Sm4,
+    cipher: Schedule,
     iv: Block,
     /// The counter of the next block of key stream to be made.
     next: Block,
@@ -108,7 +66,7 @@ impl IvSizeUser for Sm4Ctr {
 impl InnerIvInit for Sm4Ctr {
     fn inner_iv_init(cipher: Sm4, iv: &Iv<Self>) -> Self {
         Self {
-            cipher,
+            cipher: cipher.0,
             iv: *iv,
             next: *iv,
             latest: Block::default(),

@@ -38,7 +38,7 @@ macro_rules! ecb {
 
         impl $type {
             fn process(&mut self, blocks: Blocks<'_, '_>) {
-                self.0.crypt(Direction::$direction, blocks);
+                self.0.0.crypt(Direction::$direction, blocks);
             }
         }
 

@@ -1,18 +1,17 @@
 //! GCM (NIST SP 800-38D).
 
 use crate::{
-    authenticated::{MacReads, aead_traits, crypt_and_mac, mask_tag, zero_padded},
+    authenticated::aead_traits,
     block::Sm4,
-    ctr::Counter,
-    formulas::types::{Block, Direction, GHASH_POWERS, GhashKey},
+    formulas::types::{Block, Direction},
+    modes::gcm::Keys,
 };
 use cipher::{
-    BlockCipherEncrypt, InOutBuf,
+    InOutBuf,
     array::ArraySize,
     consts::{U12, U16},
 };
 use core::marker::PhantomData;
-use sm_low::wipe;
 
 /// SM4-GCM with a 12-byte nonce and a 16-byte tag, as in RFC 8998. This is the mode to choose.
 ///
@@ -69,7 +68,7 @@ impl<NonceSize: ArraySize, TagSize: ArraySize> From<Sm4> for Gcm<NonceSize, TagS
             );
         }
         Self {
-            keys: Keys::new(cipher),
+            keys: Keys::new(cipher.0),
             sizes: PhantomData,
         }
     }
@@ -84,98 +83,5 @@ impl<NonceSize, TagSize> Gcm<NonceSize, TagSize> {
         data: InOutBuf<'_, '_, u8>,
     ) -> aead::Result<Block> {
         self.keys.process(direction, nonce, associated_data, data)
-    }
-}
-
-/// The part of [`Gcm`] that is the same for all sizes.
-#[derive(Clone)]
-struct Keys {
-    hash: GhashKey,
-    cipher: Sm4,
-}
-
-impl Keys {
-    fn new(cipher: Sm4) -> Self {
-        let mut h = Block::default();
-        cipher.encrypt_block(&mut h);
-        let mut keys = Self {
-            hash: [Block::default(); GHASH_POWERS],
-            cipher,
-        };
-        keys.cipher.backend.ghash_key(&h, &mut keys.hash);
-        wipe(&mut h);
-        keys
-    }
-
-    fn absorb(&self, state: &mut Block, data: &[u8]) {
-        zero_padded(data, |blocks| {
-            self.cipher.backend.ghash(&self.hash, state, blocks)
-        });
-    }
-
-    /// J₀ (7.1, step 2).
-    fn first_counter(&self, nonce: &[u8]) -> aead::Result<Counter> {
-        let mut block = Block::default();
-        if nonce.len() == 12 {
-            block[..12].copy_from_slice(nonce);
-            block[15] = 1;
-        } else {
-            self.absorb(&mut block, nonce);
-            self.absorb(&mut block, &length_block(0, nonce.len() as u64)?);
-        }
-        Ok(Counter::Low32(u128::from_be_bytes(block.0)))
-    }
-
-    /// Encrypts or decrypts `data`, and returns the full tag (7.1 and 7.2).
-    fn process(
-        &self,
-        direction: Direction,
-        nonce: &[u8],
-        associated_data: &[u8],
-        data: InOutBuf<'_, '_, u8>,
-    ) -> aead::Result<Block> {
-        let lengths = length_block(associated_data.len() as u64, data.len() as u64)?;
-        let j0 = self.first_counter(nonce)?;
-        let ciphertext = match direction {
-            Direction::Encrypt => MacReads::Output,
-            Direction::Decrypt => MacReads::Input,
-        };
-        let mut hash = Block::default();
-        self.absorb(&mut hash, associated_data);
-        let mask = crypt_and_mac(&self.cipher, j0, data, ciphertext, |chunk| {
-            self.absorb(&mut hash, chunk)
-        });
-        self.absorb(&mut hash, &lengths);
-        mask_tag(&mut hash, mask);
-        Ok(hash)
-    }
-}
-
-impl Drop for Keys {
-    fn drop(&mut self) {
-        wipe(Block::slice_as_flattened_mut(&mut self.hash));
-    }
-}
-
-/// The last block that GHASH reads, if the lengths in bytes are within the limits of 5.2.1.1.
-fn length_block(associated_data: u64, message: u64) -> aead::Result<[u8; 16]> {
-    if associated_data >= 1 << 61 || message > (1 << 36) - 32 {
-        return Err(aead::Error);
-    }
-    Ok(((u128::from(8 * associated_data) << 64) | u128::from(8 * message)).to_be_bytes())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::length_block;
-    use hex_literal::hex;
-
-    #[test]
-    fn lengths_stop_at_the_limits_of_the_standard() {
-        let (associated_data, message) = (u64::MAX / 8, ((1 << 39) - 256) / 8);
-        let longest = hex!("fffffffffffffff8 0000007fffffff00");
-        assert_eq!(length_block(associated_data, message), Ok(longest));
-        assert!(length_block(associated_data + 1, 0).is_err());
-        assert!(length_block(0, message + 1).is_err());
     }
 }

@@ -10,6 +10,8 @@ mod formulas;
 #[allow(unsafe_code)]
 mod backend;
 
+mod modes;
+
 mod authenticated;
 mod block;
 mod block_mode;
@@ -34,4 +36,5 @@ pub use ccm::{Ccm, Sm4Ccm};
 pub use ctr::Sm4Ctr;
 pub use ecb::{Sm4EcbDec, Sm4EcbEnc};
 pub use gcm::{Gcm, Sm4Gcm};
-pub use xts::{Sm4Xts, Sm4XtsGb, XtsError};
+pub use modes::xts::XtsError;
+pub use xts::{Sm4Xts, Sm4XtsGb};
