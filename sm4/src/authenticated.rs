@@ -1,10 +1,79 @@
 //! What GCM and CCM have in common: the `aead` traits.
 
-/// Implements the `aead` traits for a type that has `From<Sm4>` and the method
-/// `process(&self, Direction, nonce, associated_data, data) -> aead::Result<Block>`, which returns
-/// the full tag.
+/// Implements the `aead` traits and the calls for many messages. The type has `From<Sm4>` and the
+/// methods `process` and `process_many`, and its `$mode` has `fits` and `FEWEST`.
 macro_rules! aead_traits {
-    ($type:ident<$first:ident, $second:ident>) => {
+    ($type:ident<$first:ident, $second:ident>, $mode:ident) => {
+        impl<$first: ArraySize, $second: ArraySize> $type<$first, $second> {
+            /// Encrypts each message in place and writes its tag, as
+            /// [`encrypt_inout_detached`](aead::AeadInOut::encrypt_inout_detached) would. The
+            /// messages share batches, so this is faster than a loop. They may have any lengths.
+            ///
+            /// # Errors
+            ///
+            /// If a message is too long for the mode. No buffer or tag has then been touched.
+            pub fn encrypt_many(
+                &self,
+                messages: &mut [Message<'_, NonceSize, TagSize>],
+            ) -> aead::Result<()> {
+                if !messages.iter().all($mode::fits) {
+                    return Err(aead::Error);
+                }
+                self.for_each_tag(Direction::Encrypt, messages, |_, message, tag| {
+                    message.tag.copy_from_slice(&tag[..TagSize::USIZE]);
+                });
+                Ok(())
+            }
+
+            /// Decrypts each message in place, as
+            /// [`decrypt_inout_detached`](aead::AeadInOut::decrypt_inout_detached) would, and sets
+            /// its place in `verified` to whether it is authentic.
+            ///
+            /// # Errors
+            ///
+            /// If any message failed; the others are decrypted all the same. The buffer of one whose
+            /// tag is wrong is zeroed, and that of one that is too long for the mode is not touched.
+            ///
+            /// Also if the two slices differ in length. No buffer has then been touched, and all of
+            /// `verified` is false.
+            pub fn decrypt_many(
+                &self,
+                messages: &mut [Message<'_, NonceSize, TagSize>],
+                verified: &mut [bool],
+            ) -> aead::Result<()> {
+                verified.fill(false);
+                if messages.len() != verified.len() {
+                    return Err(aead::Error);
+                }
+                self.for_each_tag(Direction::Decrypt, messages, |index, message, expected| {
+                    verified[index] = verify(expected, &message.tag, message.buffer).is_ok();
+                });
+                (!verified.contains(&false))
+                    .then_some(())
+                    .ok_or(aead::Error)
+            }
+
+            /// `process_many`, or a loop where there are too few messages to gain from that.
+            fn for_each_tag(
+                &self,
+                direction: Direction,
+                messages: &mut [Message<'_, NonceSize, TagSize>],
+                mut deliver: impl FnMut(usize, &mut Message<'_, NonceSize, TagSize>, &mut Block),
+            ) {
+                if messages.len() >= $mode::FEWEST {
+                    return self.process_many(direction, messages, deliver);
+                }
+                for (index, message) in messages.iter_mut().enumerate() {
+                    let (nonce, data) = (&message.nonce, InOutBuf::from(&mut *message.buffer));
+                    if let Ok(tag) =
+                        &mut self.process(direction, nonce, message.associated_data, data)
+                    {
+                        deliver(index, message, tag);
+                    }
+                }
+            }
+        }
+
         impl<$first, $second> cipher::KeySizeUser for $type<$first, $second> {
             type KeySize = cipher::consts::U16;
         }
@@ -39,13 +108,13 @@ macro_rules! aead_traits {
                 mut buffer: InOutBuf<'_, '_, u8>,
                 tag: &aead::Tag<Self>,
             ) -> aead::Result<()> {
-                let expected = self.process(
+                let mut expected = self.process(
                     Direction::Decrypt,
                     nonce,
                     associated_data,
                     buffer.reborrow(),
                 )?;
-                crate::modes::authenticated::verify(expected, tag, buffer.into_out())
+                verify(&mut expected, tag, buffer.into_out())
             }
         }
     };

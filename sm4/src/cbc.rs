@@ -41,6 +41,28 @@ pub struct Sm4CbcDec {
 }
 
 impl Sm4CbcEnc {
+    /// Encrypts many streams in place under one key, each from its own IV, and leaves in each IV
+    /// the one with which that stream goes on. Nothing is padded.
+    ///
+    /// One stream must wait for each block before the next, so this is many times faster than
+    /// a loop. The streams may have any lengths.
+    ///
+    /// ```
+    /// use shangmi_sm4::cipher::{Array, BlockModeDecrypt, InnerIvInit, KeyInit};
+    /// use shangmi_sm4::{Sm4, Sm4CbcDec, Sm4CbcEnc};
+    ///
+    /// let cipher = Sm4::new(&[0x42; 16].into());
+    /// let ivs = [Array([1; 16]), Array([2; 16])]; // Each must be unpredictable.
+    /// let (mut short, mut long) = ([Array([7; 16]); 2], [Array([8; 16]); 5]);
+    /// Sm4CbcEnc::encrypt_many(&cipher, &mut [(ivs[0], &mut short), (ivs[1], &mut long)]);
+    ///
+    /// Sm4CbcDec::inner_iv_init(cipher, &ivs[1]).decrypt_blocks(&mut long);
+    /// assert_eq!(long, [[8; 16]; 5]);
+    /// ```
+    pub fn encrypt_many(cipher: &Sm4, streams: &mut [(Iv<Self>, &mut [cipher::Block<Self>])]) {
+        cbc::encrypt_many(&cipher.0, streams);
+    }
+
     fn process(&mut self, blocks: Blocks<'_, '_>) {
         self.cipher.chain(&mut self.previous, blocks);
     }

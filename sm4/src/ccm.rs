@@ -4,7 +4,7 @@ use crate::{
     authenticated::aead_traits,
     block::Sm4,
     formulas::types::{Block, Direction},
-    modes::{ccm, schedule::Schedule},
+    modes::{authenticated::verify, ccm, message::Message, schedule::Schedule},
 };
 use cipher::{
     InOutBuf,
@@ -53,7 +53,7 @@ pub struct Ccm<TagSize, NonceSize> {
 }
 
 keyed_type!(Ccm<TagSize, NonceSize>, "SM4-CCM");
-aead_traits!(Ccm<TagSize, NonceSize>);
+aead_traits!(Ccm<TagSize, NonceSize>, ccm);
 
 impl<TagSize: ArraySize, NonceSize: ArraySize> From<Sm4> for Ccm<TagSize, NonceSize> {
     fn from(cipher: Sm4) -> Self {
@@ -75,7 +75,7 @@ impl<TagSize: ArraySize, NonceSize: ArraySize> From<Sm4> for Ccm<TagSize, NonceS
     }
 }
 
-impl<TagSize: ArraySize, NonceSize> Ccm<TagSize, NonceSize> {
+impl<TagSize: ArraySize, NonceSize: ArraySize> Ccm<TagSize, NonceSize> {
     fn process(
         &self,
         direction: Direction,
@@ -91,5 +91,14 @@ impl<TagSize: ArraySize, NonceSize> Ccm<TagSize, NonceSize> {
             associated_data,
             data,
         )
+    }
+
+    fn process_many(
+        &self,
+        direction: Direction,
+        messages: &mut [Message<'_, NonceSize, TagSize>],
+        deliver: impl FnMut(usize, &mut Message<'_, NonceSize, TagSize>, &mut Block),
+    ) {
+        ccm::process_many(&self.cipher, direction, messages, deliver);
     }
 }

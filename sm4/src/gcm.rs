@@ -4,7 +4,11 @@ use crate::{
     authenticated::aead_traits,
     block::Sm4,
     formulas::types::{Block, Direction},
-    modes::gcm::Keys,
+    modes::{
+        authenticated::verify,
+        gcm::{self, Keys},
+        message::Message,
+    },
 };
 use cipher::{
     InOutBuf,
@@ -29,6 +33,32 @@ use core::marker::PhantomData;
 /// let tag = gcm.encrypt_inout_detached(&nonce, b"header", data.as_mut_slice().into())?;
 /// gcm.decrypt_inout_detached(&nonce, b"header", data.as_mut_slice().into(), &tag)?;
 /// assert_eq!(&data, b"hello");
+/// # Ok::<(), shangmi_sm4::aead::Error>(())
+/// ```
+///
+/// Many short messages go faster together:
+///
+/// ```
+/// use shangmi_sm4::{Message, Sm4Gcm, aead::KeyInit};
+///
+/// let gcm = Sm4Gcm::new(&[0x42; 16].into());
+/// let mut packets = [*b"one", *b"two"];
+/// let numbered = packets.iter_mut().zip(0..);
+/// let mut messages: Vec<Message> = numbered
+///     .map(|(buffer, number)| Message {
+///         nonce: [number; 12].into(),
+///         associated_data: b"header",
+///         buffer,
+///         tag: Default::default(),
+///     })
+///     .collect();
+/// gcm.encrypt_many(&mut messages)?;
+///
+/// messages[0].tag[0] ^= 1;
+/// let mut verified = [false; 2];
+/// assert!(gcm.decrypt_many(&mut messages, &mut verified).is_err());
+/// assert_eq!(verified, [false, true]);
+/// assert_eq!(packets, [[0; 3], *b"two"]);
 /// # Ok::<(), shangmi_sm4::aead::Error>(())
 /// ```
 pub type Sm4Gcm = Gcm<U12, U16>;
@@ -56,7 +86,7 @@ pub struct Gcm<NonceSize, TagSize = U16> {
 }
 
 keyed_type!(Gcm<NonceSize, TagSize>, "SM4-GCM");
-aead_traits!(Gcm<NonceSize, TagSize>);
+aead_traits!(Gcm<NonceSize, TagSize>, gcm);
 
 impl<NonceSize: ArraySize, TagSize: ArraySize> From<Sm4> for Gcm<NonceSize, TagSize> {
     fn from(cipher: Sm4) -> Self {
@@ -74,7 +104,7 @@ impl<NonceSize: ArraySize, TagSize: ArraySize> From<Sm4> for Gcm<NonceSize, TagS
     }
 }
 
-impl<NonceSize, TagSize> Gcm<NonceSize, TagSize> {
+impl<NonceSize: ArraySize, TagSize: ArraySize> Gcm<NonceSize, TagSize> {
     fn process(
         &self,
         direction: Direction,
@@ -83,5 +113,14 @@ impl<NonceSize, TagSize> Gcm<NonceSize, TagSize> {
         data: InOutBuf<'_, '_, u8>,
     ) -> aead::Result<Block> {
         self.keys.process(direction, nonce, associated_data, data)
+    }
+
+    fn process_many(
+        &self,
+        direction: Direction,
+        messages: &mut [Message<'_, NonceSize, TagSize>],
+        deliver: impl FnMut(usize, &mut Message<'_, NonceSize, TagSize>, &mut Block),
+    ) {
+        self.keys.process_many(direction, messages, deliver);
     }
 }

@@ -36,5 +36,5 @@ pub use ccm::{Ccm, Sm4Ccm};
 pub use ctr::Sm4Ctr;
 pub use ecb::{Sm4EcbDec, Sm4EcbEnc};
 pub use gcm::{Gcm, Sm4Gcm};
-pub use modes::xts::XtsError;
+pub use modes::{message::Message, xts::XtsError};
 pub use xts::{Sm4Xts, Sm4XtsGb};

@@ -21,6 +21,11 @@ use cipher::{Key, KeyInit, KeySizeUser, consts::U32};
 /// xts.encrypt(&tweak, &mut sector)?;
 /// xts.decrypt(&tweak, &mut sector)?;
 /// assert_eq!(sector, [7; 512]);
+///
+/// let mut disk = [7; 8 * 512]; // Sectors 1230 to 1237.
+/// xts.encrypt_sectors(1230, 512, &mut disk)?;
+/// xts.encrypt(&tweak, &mut sector)?;
+/// assert_eq!(disk[4 * 512..][..512], sector);
 /// # Ok::<(), shangmi_sm4::XtsError>(())
 /// ```
 #[derive(Clone)]
@@ -64,6 +69,50 @@ macro_rules! xts {
             pub fn decrypt(&self, tweak: &[u8; 16], data: &mut [u8]) -> Result<(), XtsError> {
                 self.0
                     .process(Direction::Decrypt, BitOrder::$order, tweak, data)
+            }
+
+            /// Encrypts consecutive sectors in place. A sector's tweak is its number, little-endian,
+            /// counted from `first` modulo 2¹²⁸. Small sectors go much faster this way than one by one.
+            ///
+            /// # Errors
+            ///
+            /// If `sector_size` is under 16 bytes or over 16 MiB, or `data` is not a whole number of
+            /// sectors. It is then left as it was.
+            pub fn encrypt_sectors(
+                &self,
+                first: u128,
+                sector_size: usize,
+                data: &mut [u8],
+            ) -> Result<(), XtsError> {
+                self.0.sectors(
+                    Direction::Encrypt,
+                    BitOrder::$order,
+                    first,
+                    sector_size,
+                    data,
+                )
+            }
+
+            /// Decrypts consecutive sectors in place. A sector's tweak is its number, little-endian,
+            /// counted from `first` modulo 2¹²⁸. Small sectors go much faster this way than one by one.
+            ///
+            /// # Errors
+            ///
+            /// If `sector_size` is under 16 bytes or over 16 MiB, or `data` is not a whole number of
+            /// sectors. It is then left as it was.
+            pub fn decrypt_sectors(
+                &self,
+                first: u128,
+                sector_size: usize,
+                data: &mut [u8],
+            ) -> Result<(), XtsError> {
+                self.0.sectors(
+                    Direction::Decrypt,
+                    BitOrder::$order,
+                    first,
+                    sector_size,
+                    data,
+                )
             }
         }
 

@@ -1,6 +1,7 @@
 //! What a back end consists of, and the macro that assembles one from its parts.
 
 use crate::formulas::{
+    parts::Stitch,
     tweak::BitOrder,
     types::{Block, Blocks, GhashKey, RoundKeys},
 };
@@ -15,12 +16,23 @@ pub(super) struct Kernels {
     /// The most blocks that each of `batches` takes, in descending order.
     pub(super) widths: &'static [usize],
     pub(super) batches: &'static [Batch],
+    /// The modes on the widest batch.
+    pub(super) fused: Option<FusedKernels>,
+    pub(super) stitched: Option<Stitched>,
     pub(super) xor: unsafe fn(&[Block], Blocks<'_, '_>),
     pub(super) counters: unsafe fn(u128, &mut [Block]),
-    pub(super) extend_tweaks: unsafe fn(BitOrder, &mut [Block]),
+    pub(super) tweaks: unsafe fn(BitOrder, &[Block], usize, &mut [Block]),
     pub(super) ghash_key: unsafe fn(&Block, &mut GhashKey),
     pub(super) ghash: unsafe fn(&GhashKey, &mut Block, &[Block]),
 }
+
+pub(super) struct FusedKernels {
+    pub(super) ctr: unsafe fn(&RoundKeys, u128, Blocks<'_, '_>),
+    pub(super) cbc: unsafe fn(&RoundKeys, &mut Block, Blocks<'_, '_>),
+    pub(super) xex: unsafe fn(&RoundKeys, &[Block], &mut [Block]),
+}
+
+type Stitched = unsafe fn(&RoundKeys, u128, Stitch<'_>, Blocks<'_, '_>);
 
 pub(super) struct Batch {
     /// The fewest blocks for which this batch, padded, beats the narrower ones.
@@ -40,6 +52,8 @@ macro_rules! back_end {
         glue: $glue:expr,
         ghash: $ghash:expr,
         batches: [$($batch:ident: $width:tt from $from:tt => $groups:tt x $parallel:expr,)+],
+        $(fused: $fused_width:tt => $fused_groups:tt x $fused:expr,)?
+        $(stitched: $stitched_groups:tt x $stitched:expr,)?
     ) => {
         use crate::backend::kernels::{Batch, Kernels};
         use crate::formulas::{
@@ -55,9 +69,15 @@ macro_rules! back_end {
             chain,
             widths: &[$($width),+],
             batches: &[$(Batch { from: $from, run: $batch }),+],
+            fused: back_end!(@option $($fused_width, crate::backend::kernels::FusedKernels {
+                ctr: fused_ctr,
+                cbc: fused_cbc,
+                xex: fused_xex,
+            })?),
+            stitched: back_end!(@option $($stitched_groups, stitched)?),
             xor,
             counters,
-            extend_tweaks,
+            tweaks,
             ghash_key,
             ghash,
         };
@@ -77,6 +97,26 @@ macro_rules! back_end {
             fn $batch(keys: &RoundKeys, blocks: Blocks<'_, '_>) {
                 Parallel::batch::<$groups, $width>($parallel, keys, blocks);
             })+
+            $(
+                #[inline(never)]
+                fn fused_ctr(keys: &RoundKeys, first: u128, blocks: Blocks<'_, '_>) {
+                    crate::formulas::parts::Fused::ctr::<$fused_groups>($fused, keys, first, blocks);
+                }
+                #[inline(never)]
+                fn fused_cbc(keys: &RoundKeys, previous: &mut Block, blocks: Blocks<'_, '_>) {
+                    crate::formulas::parts::Fused::cbc::<$fused_groups>($fused, keys, previous, blocks);
+                }
+                #[inline(never)]
+                fn fused_xex(keys: &RoundKeys, tweaks: &[Block], blocks: &mut [Block]) {
+                    crate::formulas::parts::Fused::xex::<$fused_groups>($fused, keys, tweaks, blocks);
+                }
+            )?
+            $(
+                #[inline(never)]
+                fn stitched(keys: &RoundKeys, first: u128, stitch: crate::formulas::parts::Stitch<'_>, blocks: Blocks<'_, '_>) {
+                    crate::backend::simd::fused::stitched::<_, _, $stitched_groups>($stitched, $ghash, keys, first, stitch, blocks);
+                }
+            )?
             #[inline(never)]
             fn xor(pad: &[Block], blocks: Blocks<'_, '_>) {
                 Glue::xor_blocks($glue, pad, blocks);
@@ -86,8 +126,8 @@ macro_rules! back_end {
                 Glue::counters($glue, first, blocks);
             }
             #[inline(never)]
-            fn extend_tweaks(order: BitOrder, tweaks: &mut [Block]) {
-                Glue::extend_tweaks($glue, order, tweaks);
+            fn tweaks(order: BitOrder, firsts: &[Block], length: usize, runs: &mut [Block]) {
+                Glue::tweaks($glue, order, firsts, length, runs);
             }
             #[inline(never)]
             fn ghash_key(h: &Block, key: &mut GhashKey) {
@@ -99,4 +139,6 @@ macro_rules! back_end {
             }
         }
     };
+    (@option) => { None };
+    (@option $given:tt, $value:expr) => { Some($value) };
 }

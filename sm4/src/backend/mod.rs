@@ -31,11 +31,12 @@ mod aarch64;
 mod x86_64;
 
 use crate::formulas::{
+    parts::Stitch,
     tweak::BitOrder,
-    types::{Block, Blocks, GhashKey, RoundKeys},
+    types::{Block, Blocks, GhashKey, RoundKeys, WIDE},
 };
 use core::fmt;
-use kernels::Kernels;
+use kernels::{FusedKernels, Kernels};
 use sm_low::cpu::Algorithm;
 
 pub(crate) use scratch::Scratch;
@@ -129,6 +130,81 @@ impl Backend {
         unsafe { (self.0.chain)(keys, state, blocks) }
     }
 
+    /// How many of `count` blocks fill widest batches.
+    #[inline]
+    pub(crate) fn whole_batches(self, count: usize) -> usize {
+        count & !(self.widest() - 1)
+    }
+
+    /// The blocks in the widest batch, which is a power of two.
+    #[inline]
+    pub(crate) fn widest(self) -> usize {
+        self.0.widths[0]
+    }
+
+    /// How many of `count` blocks the `fused_` kernels take. They leave any others alone.
+    #[inline]
+    pub(crate) fn fusable(self, count: usize) -> usize {
+        self.fused().map_or(0, |_| self.whole_batches(count))
+    }
+
+    /// On a small target this is a constant, so the code for fusing takes no flash.
+    #[inline(always)]
+    fn fused(self) -> Option<&'static FusedKernels> {
+        self.0.fused.as_ref().filter(|_| WIDE)
+    }
+
+    /// XORs in the key stream from counter `first` on. Only its low 32 bits count up.
+    #[inline]
+    pub(crate) fn fused_ctr(self, keys: &RoundKeys, first: u128, blocks: Blocks<'_, '_>) {
+        if let Some(fused) = self.fused() {
+            // SAFETY: as in `expand_key`.
+            unsafe { (fused.ctr)(keys, first, blocks) }
+        }
+    }
+
+    /// CBC decryption, with `previous` as the chaining value before and after.
+    #[inline]
+    pub(crate) fn fused_cbc(self, keys: &RoundKeys, previous: &mut Block, blocks: Blocks<'_, '_>) {
+        if let Some(fused) = self.fused() {
+            // SAFETY: as in `expand_key`.
+            unsafe { (fused.cbc)(keys, previous, blocks) }
+        }
+    }
+
+    /// XORs each block with its tweak before and after the rounds.
+    #[inline]
+    pub(crate) fn fused_xex(self, keys: &RoundKeys, tweaks: &[Block], blocks: &mut [Block]) {
+        if let Some(fused) = self.fused() {
+            // SAFETY: as in `expand_key`.
+            unsafe { (fused.xex)(keys, tweaks, blocks) }
+        }
+    }
+
+    /// How many of `count` blocks `stitched` takes. It leaves any others alone.
+    #[inline(always)]
+    pub(crate) fn stitchable(self, count: usize) -> usize {
+        self.0
+            .stitched
+            .filter(|_| WIDE)
+            .map_or(0, |_| self.whole_batches(count))
+    }
+
+    /// `fused_ctr` with GHASH between the rounds.
+    #[inline]
+    pub(crate) fn stitched(
+        self,
+        keys: &RoundKeys,
+        first: u128,
+        stitch: Stitch<'_>,
+        blocks: Blocks<'_, '_>,
+    ) {
+        if let Some(stitched) = self.0.stitched {
+            // SAFETY: as in `expand_key`.
+            unsafe { stitched(keys, first, stitch, blocks) }
+        }
+    }
+
     /// XORs `pad`, which is at least as long, into `blocks`.
     pub(crate) fn xor(self, pad: &[Block], blocks: Blocks<'_, '_>) {
         // SAFETY: as in `expand_key`.
@@ -141,10 +217,16 @@ impl Backend {
         unsafe { (self.0.counters)(first, blocks) }
     }
 
-    /// Continues the run of XTS tweaks that fills the first `SEED_TWEAKS` of `tweaks`.
-    pub(crate) fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]) {
+    /// Writes a run of `length` XTS tweaks for each of `firsts`, which starts it.
+    pub(crate) fn tweaks(
+        self,
+        order: BitOrder,
+        firsts: &[Block],
+        length: usize,
+        runs: &mut [Block],
+    ) {
         // SAFETY: as in `expand_key`.
-        unsafe { (self.0.extend_tweaks)(order, tweaks) }
+        unsafe { (self.0.tweaks)(order, firsts, length, runs) }
     }
 
     /// Prepares GHASH's key from H.

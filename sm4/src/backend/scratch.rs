@@ -1,21 +1,19 @@
 //! Stack space for secrets.
 
-use crate::formulas::types::{Block, CHUNK, SEED_TWEAKS};
+use crate::formulas::types::Block;
 use core::{mem::MaybeUninit, slice};
 use sm_low::wipe;
 
-const CAPACITY: usize = CHUNK + SEED_TWEAKS;
-
-/// Stack space for a chunk of key stream or tweaks. Only the part in use is initialized, and
+/// Stack space for key stream, tweaks or gathered blocks. Only the part in use is initialized, and
 /// wiped on drop, so a short message does not pay for the rest.
 #[repr(C, align(64))]
-pub(crate) struct Scratch {
+pub(crate) struct Scratch<const CAPACITY: usize> {
     space: [MaybeUninit<Block>; CAPACITY],
     /// The blocks before this index are initialized.
     used: usize,
 }
 
-impl Scratch {
+impl<const CAPACITY: usize> Scratch<CAPACITY> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
         Self {
@@ -24,7 +22,7 @@ impl Scratch {
         }
     }
 
-    /// The first `count` blocks, at most `CHUNK + SEED_TWEAKS`, as they were left or else zero.
+    /// The first `count` blocks, at most `CAPACITY`, as they were left or else zero.
     #[inline]
     pub(crate) fn blocks(&mut self, count: usize) -> &mut [Block] {
         let space = &mut self.space[..count];
@@ -37,7 +35,7 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl<const CAPACITY: usize> Drop for Scratch<CAPACITY> {
     #[inline]
     fn drop(&mut self) {
         wipe(Block::slice_as_flattened_mut(self.blocks(self.used)));

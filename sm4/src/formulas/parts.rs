@@ -27,11 +27,33 @@ pub(crate) trait Parallel: Sized {
     }
 }
 
-/// What the modes do around the cipher.
+/// The modes on batches of `N` groups, with no pass over the data but the cipher's own. Blocks that
+/// fill no batch are left alone.
+#[allow(dead_code, reason = "only SIMD back ends have this part")]
+pub(crate) trait Fused {
+    /// The blocks in one group.
+    const GROUP: usize;
+
+    fn ctr<const N: usize>(self, keys: &RoundKeys, first: u128, blocks: Blocks<'_, '_>);
+    fn cbc<const N: usize>(self, keys: &RoundKeys, previous: &mut Block, blocks: Blocks<'_, '_>);
+    fn xex<const N: usize>(self, keys: &RoundKeys, tweaks: &[Block], blocks: &mut [Block]);
+}
+
+/// The GHASH that runs between the rounds of CTR.
+#[allow(dead_code, reason = "only some back ends stitch")]
+pub(crate) struct Stitch<'a> {
+    pub(crate) key: &'a GhashKey,
+    pub(crate) state: &'a mut Block,
+    /// With `None`, each batch hashes its own input. Otherwise it hashes the output of the batch
+    /// before it, which for the first is this.
+    pub(crate) before: Option<&'a [Block]>,
+}
+
+/// What the modes do around the cipher, for blocks that no fused kernel takes.
 pub(crate) trait Glue {
     fn xor_blocks(self, pad: &[Block], blocks: Blocks<'_, '_>);
     fn counters(self, first: u128, blocks: &mut [Block]);
-    fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]);
+    fn tweaks(self, order: BitOrder, firsts: &[Block], length: usize, runs: &mut [Block]);
 }
 
 pub(crate) trait Ghash {

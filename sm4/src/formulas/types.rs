@@ -10,13 +10,13 @@ pub(crate) type RoundKey = [u8; 4];
 pub(crate) type RoundKeys = [RoundKey; 32];
 
 /// Whether the target has wide batches to feed, and stack to spare for them.
-const WIDE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+pub(crate) const WIDE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
 
 /// The blocks that a mode handles at a time: a multiple of every back end's widest batch.
 pub(crate) const CHUNK: usize = if WIDE { 128 } else { 16 };
 
-/// How many XTS tweaks `extend_tweaks` starts from.
-pub(crate) const SEED_TWEAKS: usize = 8;
+/// The blocks that are gathered from many messages at a time. They stay well inside the L1 cache.
+pub(crate) const TILE: usize = 4 * CHUNK;
 
 /// The blocks that GHASH takes per reduction.
 pub(crate) const GHASH_POWERS: usize = if WIDE { 32 } else { 1 };

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     backend::Scratch,
-    formulas::types::{Block, CHUNK, Direction},
+    formulas::types::{Block, CHUNK, Direction, TILE},
 };
 use cipher::InOutBuf;
 use sm_low::{declassify, wipe};
@@ -19,41 +19,57 @@ pub(crate) enum MacReads {
     Output,
 }
 
-/// Applies the key stream that follows counter `zero` to `data`, a chunk at a time, and passes
-/// each chunk to `mac` while it is in the cache. Returns the encryption of `zero`.
+/// Applies the key stream from `counter` on to `data`, a chunk at a time, and passes each chunk to
+/// `mac` while it is in the cache.
+///
+/// A `rider` is encrypted in the last batch. That saves a short message a whole pass for the mask
+/// of its tag.
 #[inline]
 pub(crate) fn crypt_and_mac(
     cipher: &Schedule,
-    zero: Counter,
+    mut counter: Counter,
     mut data: InOutBuf<'_, '_, u8>,
+    mut rider: Option<&mut Block>,
     reads: MacReads,
     mut mac: impl FnMut(&[u8]),
-) -> Block {
-    let mut scratch = Scratch::new();
-    let mut counter = zero.plus(1);
-    loop {
-        let length = data.len().min(16 * CHUNK);
+) {
+    let mut scratch = Scratch::<{ CHUNK + 1 }>::new();
+    while !data.is_empty() || rider.is_some() {
+        let fusable = counter.fusable(cipher.backend, data.len().min(16 * TILE));
+        let length = match fusable {
+            0 => data.len().min(16 * CHUNK),
+            _ => fusable,
+        };
         let (mut chunk, rest) = data.split_at(length);
         let count = length.div_ceil(16);
-
-        // The tag's mask rides in the last batch, which saves a short message a whole pass.
-        let stream = scratch.blocks(count + usize::from(rest.is_empty()));
-        counter.fill(cipher.backend, stream);
-        if rest.is_empty() {
-            stream[count] = zero.value().to_be_bytes().into();
+        let mut stream = &mut [][..];
+        if fusable == 0 {
+            let rider = rider.take_if(|_| rest.is_empty());
+            stream = scratch.blocks(count + usize::from(rider.is_some()));
+            counter.fill(cipher.backend, stream);
+            if let Some(rider) = &rider {
+                stream[count] = **rider;
+            }
+            cipher.crypt(Direction::Encrypt, stream.into());
+            if let Some(rider) = rider {
+                *rider = stream[count];
+            }
         }
-        cipher.crypt(Direction::Encrypt, stream.into());
 
         if reads == MacReads::Input {
             mac(chunk.get_in());
         }
-        xor_stream(cipher.backend, stream, chunk.reborrow());
+        if fusable == 0 {
+            xor_stream(
+                cipher.backend,
+                Block::slice_as_flattened(stream),
+                chunk.reborrow(),
+            );
+        } else {
+            cipher.fused_ctr(counter.value(), chunk.reborrow());
+        }
         if reads == MacReads::Output {
             mac(chunk.get_out());
-        }
-
-        if rest.is_empty() {
-            return stream[count];
         }
         (data, counter) = (rest, counter.plus(count));
     }
@@ -76,19 +92,19 @@ pub(crate) fn zero_padded(data: &[u8], mut absorb: impl FnMut(&[Block])) {
 
 /// Masks `mac`, which makes it the full tag, and wipes the mask.
 #[inline]
-pub(crate) fn mask_tag(mac: &mut Block, mut mask: Block) {
-    cipher::InOut::from(mac).xor_in2out(&mask);
-    wipe(&mut mask);
+pub(crate) fn mask_tag(mac: &mut Block, mask: &mut Block) {
+    cipher::InOut::from(mac).xor_in2out(mask);
+    wipe(mask);
 }
 
-/// Compares `tag` with the start of `expected`, and zeroes `plaintext` unless they are equal.
+/// Compares `tag` with the start of `expected`, which it wipes, and zeroes `plaintext` unless they are equal.
 #[inline]
-pub(crate) fn verify(mut expected: Block, tag: &[u8], plaintext: &mut [u8]) -> aead::Result<()> {
+pub(crate) fn verify(expected: &mut Block, tag: &[u8], plaintext: &mut [u8]) -> aead::Result<()> {
     let difference = expected
         .iter()
         .zip(tag)
         .fold(0, |sum, (a, b)| sum | (a ^ b));
-    wipe(&mut expected);
+    wipe(expected);
     // The caller is told the verdict.
     if declassify(difference.ct_eq(&0).unwrap_u8()) == 1 {
         return Ok(());

@@ -2,12 +2,19 @@
 
 use super::{
     authenticated::{MacReads, crypt_and_mac, mask_tag, zero_padded},
-    ctr::Counter,
+    ctr::{Counter, xor_stream},
+    message::{Message, gather},
     schedule::Schedule,
 };
-use crate::formulas::types::{Block, Direction, GHASH_POWERS, GhashKey};
-use cipher::InOutBuf;
+use crate::formulas::{
+    parts::Stitch,
+    types::{Block, Blocks, Direction, GHASH_POWERS, GhashKey},
+};
+use cipher::{InOut, InOutBuf, array::ArraySize};
 use sm_low::wipe;
+
+/// The fewest messages for which `process_many` beats a loop.
+pub(crate) const FEWEST: usize = 2;
 
 /// The part of GCM that is the same for all sizes.
 #[derive(Clone)]
@@ -29,6 +36,7 @@ impl Keys {
         keys
     }
 
+    #[inline]
     fn absorb(&self, state: &mut Block, data: &[u8]) {
         zero_padded(data, |blocks| {
             self.cipher.backend.ghash(&self.hash, state, blocks)
@@ -36,16 +44,79 @@ impl Keys {
     }
 
     /// J₀ (7.1, step 2).
-    fn first_counter(&self, nonce: &[u8]) -> aead::Result<Counter> {
+    #[inline]
+    fn first_counter(&self, nonce: &[u8]) -> Counter {
         let mut block = Block::default();
         if nonce.len() == 12 {
             block[..12].copy_from_slice(nonce);
             block[15] = 1;
         } else {
             self.absorb(&mut block, nonce);
-            self.absorb(&mut block, &length_block(0, nonce.len() as u64)?);
+            self.absorb(&mut block, &(8 * nonce.len() as u128).to_be_bytes());
         }
-        Ok(Counter::Low32(u128::from_be_bytes(block.0)))
+        Counter::Low32(u128::from_be_bytes(block.0))
+    }
+
+    /// Applies the key stream from `counter` on, and absorbs the ciphertext into `hash`. For the
+    /// `rider`, see [`crypt_and_mac`].
+    fn crypt_and_hash(
+        &self,
+        direction: Direction,
+        counter: Counter,
+        data: InOutBuf<'_, '_, u8>,
+        rider: Option<&mut Block>,
+        hash: &mut Block,
+    ) {
+        let count = self.cipher.backend.stitchable(data.len() / 16);
+        let (head, data) = data.split_at(16 * count);
+        if count != 0 {
+            self.stitch(direction, counter, head.into_chunks().0, hash);
+        }
+        let ciphertext = match direction {
+            Direction::Encrypt => MacReads::Output,
+            Direction::Decrypt => MacReads::Input,
+        };
+        let absorb = |chunk: &[u8]| self.absorb(hash, chunk);
+        crypt_and_mac(
+            &self.cipher,
+            counter.plus(count),
+            data,
+            rider,
+            ciphertext,
+            absorb,
+        );
+    }
+
+    /// `crypt_and_hash` for one or more whole batches, on a back end that stitches.
+    fn stitch(
+        &self,
+        direction: Direction,
+        counter: Counter,
+        blocks: Blocks<'_, '_>,
+        state: &mut Block,
+    ) {
+        let (backend, key) = (self.cipher.backend, &self.hash);
+        let keys = self.cipher.keys(Direction::Encrypt);
+        if direction == Direction::Decrypt {
+            let before = None;
+            return backend.stitched(keys, counter.value(), Stitch { key, state, before }, blocks);
+        }
+        // Ciphertext can be hashed only once it exists, so GHASH runs one batch behind.
+        let width = backend.widest();
+        let (mut first, mut rest) = blocks.split_at(width);
+        backend.fused_ctr(keys, counter.value(), first.reborrow());
+        let mut last = &*first.into_out();
+        if !rest.is_empty() {
+            let (counter, before) = (counter.plus(width).value(), Some(last));
+            backend.stitched(
+                keys,
+                counter,
+                Stitch { key, state, before },
+                rest.reborrow(),
+            );
+            last = rest.into_out();
+        }
+        backend.ghash(key, state, &last[last.len() - width..]);
     }
 
     /// Encrypts or decrypts `data`, and returns the full tag (7.1 and 7.2).
@@ -57,20 +128,59 @@ impl Keys {
         data: InOutBuf<'_, '_, u8>,
     ) -> aead::Result<Block> {
         let lengths = length_block(associated_data.len() as u64, data.len() as u64)?;
-        let j0 = self.first_counter(nonce)?;
-        let ciphertext = match direction {
-            Direction::Encrypt => MacReads::Output,
-            Direction::Decrypt => MacReads::Input,
-        };
-        let mut hash = Block::default();
+        let j0 = self.first_counter(nonce);
+        let (mut hash, mut mask) = (Block::default(), j0.value().to_be_bytes().into());
         self.absorb(&mut hash, associated_data);
-        let mask = crypt_and_mac(&self.cipher, j0, data, ciphertext, |chunk| {
-            self.absorb(&mut hash, chunk)
-        });
+        self.crypt_and_hash(direction, j0.plus(1), data, Some(&mut mask), &mut hash);
         self.absorb(&mut hash, &lengths);
-        mask_tag(&mut hash, mask);
+        mask_tag(&mut hash, &mut mask);
         Ok(hash)
     }
+
+    /// Does `process` on each message that is not too long, and passes it to `deliver` with its
+    /// index and its full tag.
+    pub(crate) fn process_many<N: ArraySize, T: ArraySize>(
+        &self,
+        direction: Direction,
+        messages: &mut [Message<'_, N, T>],
+        mut deliver: impl FnMut(usize, &mut Message<'_, N, T>, &mut Block),
+    ) {
+        let zero = |nonce: &[u8]| self.first_counter(nonce);
+        gather(&self.cipher, messages, zero, |index, message, gathered| {
+            let Ok(lengths) = lengths_of(message) else {
+                return;
+            };
+            let mut hash = Block::default();
+            self.absorb(&mut hash, message.associated_data);
+            let (head, mut tail) = gathered.split(message.buffer);
+            if !head.is_empty() {
+                let counter = zero(&message.nonce).plus(1);
+                self.crypt_and_hash(direction, counter, head, None, &mut hash);
+            }
+            if direction == Direction::Decrypt {
+                self.absorb(&mut hash, tail.get_in());
+            }
+            xor_stream(self.cipher.backend, gathered.stream, tail.reborrow());
+            if direction == Direction::Encrypt {
+                self.absorb(&mut hash, tail.get_out());
+            }
+            self.absorb(&mut hash, &lengths);
+            InOut::from(&mut hash).xor_in2out(gathered.mask);
+            deliver(index, message, &mut hash);
+        });
+    }
+}
+
+/// Whether a message is short enough.
+pub(crate) fn fits<N: ArraySize, T: ArraySize>(message: &Message<'_, N, T>) -> bool {
+    lengths_of(message).is_ok()
+}
+
+fn lengths_of<N: ArraySize, T: ArraySize>(message: &Message<'_, N, T>) -> aead::Result<[u8; 16]> {
+    length_block(
+        message.associated_data.len() as u64,
+        message.buffer.len() as u64,
+    )
 }
 
 impl Drop for Keys {
@@ -80,6 +190,7 @@ impl Drop for Keys {
 }
 
 /// The last block that GHASH reads, if the lengths in bytes are within the limits of 5.2.1.1.
+#[inline]
 fn length_block(associated_data: u64, message: u64) -> aead::Result<[u8; 16]> {
     if associated_data >= 1 << 61 || message > (1 << 36) - 32 {
         return Err(aead::Error);

@@ -4,6 +4,7 @@ use crate::{
     backend::Backend,
     formulas::types::{Block, Blocks, Direction, RoundKeys},
 };
+use cipher::InOutBuf;
 use sm_low::wipe;
 
 /// The round keys, and the back end in whose basis they are.
@@ -46,6 +47,13 @@ impl Schedule {
     #[inline]
     pub(crate) fn encrypt_one(&self, block: &mut Block) {
         self.backend.crypt_one(&self.encryption, block.into());
+    }
+
+    /// Applies the key stream from counter `first` on to `data`, all of which must be fusable.
+    #[inline]
+    pub(crate) fn fused_ctr(&self, first: u128, data: InOutBuf<'_, '_, u8>) {
+        self.backend
+            .fused_ctr(&self.encryption, first, data.into_chunks().0);
     }
 
     /// Encrypts in CBC mode, with `state` as the chaining value before and after.

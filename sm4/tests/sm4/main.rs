@@ -3,6 +3,7 @@
 mod compatibility;
 mod hygiene;
 mod limits;
+mod many;
 mod reference;
 mod streaming;
 mod sweeps;

@@ -3,7 +3,8 @@
 use super::{pmull::Pmull, vectors::Neon};
 use crate::backend::simd::{
     aes::AesRound,
-    sliced::{Bytes, Splat, Words},
+    bytes::Bytes,
+    sliced::{Splat, Words},
 };
 use core::arch::aarch64::*;
 
@@ -19,6 +20,7 @@ back_end! {
         batch8: 8 from 5 => 2 x Words(Aese::new(Neon)),
         batch4: 4 from 2 => 1 x Words(Aese::new(Neon)),
     ],
+    fused: 32 => 2 x Bytes(Aese::new(Neon)),
 }
 
 extension!(

@@ -5,7 +5,8 @@ use super::vectors::Neon;
 use crate::backend::{
     portable::scalar::Portable,
     simd::{
-        sliced::{Bytes, Sbox, Splat, Words},
+        bytes::Bytes,
+        sliced::{Sbox, Splat, Words},
         vector::{Extension, Simd},
     },
 };

@@ -6,7 +6,7 @@ use crate::formulas::{
     parts::{Glue, Serial},
     rounds::{self, Layout},
     tweak::BitOrder,
-    types::{Block, Blocks, RoundKey, RoundKeys, SEED_TWEAKS},
+    types::{Block, Blocks, RoundKey, RoundKeys},
 };
 
 /// One block in four integers, and the modes' helpers in plain Rust.
@@ -84,9 +84,12 @@ impl Glue for Portable {
         }
     }
 
-    fn extend_tweaks(self, order: BitOrder, tweaks: &mut [Block]) {
-        for i in SEED_TWEAKS..tweaks.len() {
-            tweaks[i] = order.double(&tweaks[i - 1]);
+    fn tweaks(self, order: BitOrder, firsts: &[Block], length: usize, runs: &mut [Block]) {
+        for (i, first) in firsts.iter().enumerate() {
+            let mut next = *first;
+            for tweak in &mut runs[i * length..][..length] {
+                (*tweak, next) = (next, order.double(&next));
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 use super::vector::{Extension, REVERSE, Simd, Vector};
 use crate::formulas::{
     parts::Ghash,
+    rounds::Beside,
     types::{Block, GHASH_POWERS, GhashKey, skip},
 };
 use core::slice::{from_mut, from_ref};
@@ -68,6 +69,50 @@ fn absorb_run<C: Clmul>(c: C, key: &GhashKey, state: Vector<C>, blocks: &[Block]
     s.fold(reduce(c, add_product(c, sum, first, s.load(powers))))
 }
 
+/// GHASH of one batch, an eighth at a time.
+pub(super) struct Hashing<'a, C: Clmul> {
+    c: C,
+    key: &'a GhashKey,
+    pub(super) value: Vector<C>,
+    blocks: &'a [Block],
+    eighth: usize,
+}
+
+impl<'a, C: Clmul> Hashing<'a, C> {
+    #[inline(always)]
+    pub(super) fn new(c: C, key: &'a GhashKey, value: Vector<C>, blocks: &'a [Block]) -> Self {
+        let eighth = blocks.len() / 8;
+        Self {
+            c,
+            key,
+            value,
+            blocks,
+            eighth,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn begin(c: C, state: &Block) -> Vector<C> {
+        c.simd().shuffle(c.simd().load(from_ref(state)), &REVERSE)
+    }
+
+    #[inline(always)]
+    pub(super) fn end(c: C, value: Vector<C>, state: &mut Block) {
+        c.simd()
+            .store(c.simd().shuffle(value, &REVERSE), from_mut(state));
+    }
+}
+
+impl<C: Clmul> Beside for Hashing<'_, C> {
+    #[inline(always)]
+    fn step(&mut self) {
+        if let Some((run, rest)) = self.blocks.split_at_checked(self.eighth) {
+            self.value = absorb_run(self.c, self.key, self.value, run);
+            self.blocks = rest;
+        }
+    }
+}
+
 impl<C: Clmul> Ghash for C {
     /// The key is the powers of H·x, highest first.
     #[inline(always)]
@@ -91,8 +136,7 @@ impl<C: Clmul> Ghash for C {
 
     #[inline(always)]
     fn absorb(self, key: &GhashKey, state: &mut Block, blocks: &[Block]) {
-        let s = self.simd();
-        let mut value = s.shuffle(s.load(from_ref(state)), &REVERSE);
+        let mut value = Hashing::begin(self, state);
         let (runs, rest) = blocks.as_chunks::<GHASH_POWERS>();
         for run in runs {
             value = absorb_run(self, key, value, run);
@@ -100,6 +144,6 @@ impl<C: Clmul> Ghash for C {
         if !rest.is_empty() {
             value = absorb_run(self, key, value, rest);
         }
-        s.store(s.shuffle(value, &REVERSE), from_mut(state));
+        Hashing::end(self, value, state);
     }
 }

@@ -4,10 +4,13 @@
 //! `#[target_feature]` entry point that uses it.
 
 pub(super) mod aes;
+pub(super) mod bytes;
+pub(super) mod fused;
 pub(super) mod ghash;
 mod glue;
 pub(super) mod native;
 pub(super) mod sliced;
+mod tweak;
 pub(super) mod vector;
 
 /// Defines methods of a token whose bodies call intrinsics that the token's features allow, and

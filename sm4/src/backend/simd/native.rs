@@ -1,9 +1,11 @@
 //! The cipher on CPUs that have instructions for SM4. Each lane holds one block.
 
-use super::vector::{Extension, FK, REVERSE, SWAP_WORD_BYTES, Simd, Vector};
+use super::fused::Rows;
+use super::vector::{Extension, FK, LANE_NUMBERS, REVERSE, SWAP_WORD_BYTES, Simd, Vector};
 use crate::formulas::{
     algebra::CK,
     parts::{Parallel, Serial},
+    rounds::Beside,
     types::{Block, Blocks, RoundKey, RoundKeys, skip, skip_mut},
 };
 use core::slice::{from_mut, from_ref};
@@ -33,14 +35,61 @@ impl<I: Sm4Instructions> Native<I> {
     }
 
     #[inline(always)]
-    fn rounds<const N: usize>(self, keys: &RoundKeys, mut x: [Vector<I>; N]) -> [Vector<I>; N] {
+    fn encrypt<const N: usize>(self, keys: &RoundKeys, mut x: [Vector<I>; N]) -> [Vector<I>; N] {
+        self.rounds(keys, &mut x, &mut ());
+        x
+    }
+}
+
+/// A group is one vector. It enters as four words, and leaves as those words in reverse order.
+impl<I: Sm4Instructions> Rows for Native<I> {
+    type Simd = I::Simd;
+    type Rows = [Vector<I>; 1];
+    type Group = Vector<I>;
+    const GROUP_BLOCKS: usize = I::Simd::LANES;
+
+    #[inline(always)]
+    fn simd(self) -> I::Simd {
+        self.0.simd()
+    }
+
+    #[inline(always)]
+    fn zeros(self) -> Self::Rows {
+        [self.simd().splat8(0)]
+    }
+
+    #[inline(always)]
+    fn group_of(self, [row]: Self::Rows) -> Vector<I> {
+        self.simd().shuffle(row, &SWAP_WORD_BYTES)
+    }
+
+    #[inline(always)]
+    fn rows_of(self, group: Vector<I>) -> Self::Rows {
+        [self.simd().shuffle(group, &REVERSE)]
+    }
+
+    #[inline(always)]
+    fn counters(self, first: u128, offset: u32) -> Vector<I> {
+        let s = self.simd();
+        let first = s.add32(s.splat128(&first.to_le_bytes()), s.load(&LANE_NUMBERS));
+        let counters = s.add32(first, s.splat128(&u128::from(offset).to_le_bytes()));
+        s.shuffle(counters, &REVERSE_WORDS)
+    }
+
+    #[inline(always)]
+    fn rounds<const N: usize>(
+        self,
+        keys: &RoundKeys,
+        groups: &mut [Vector<I>; N],
+        beside: &mut impl Beside,
+    ) {
         for keys in fours(keys) {
-            let keys = self.0.simd().splat128(keys);
-            for words in &mut x {
+            let keys = self.simd().splat128(keys);
+            for words in &mut *groups {
                 *words = self.0.four_rounds(*words, keys);
             }
+            beside.step();
         }
-        x
     }
 }
 
@@ -61,7 +110,7 @@ impl<I: Sm4Instructions> Serial for Native<I> {
         let s = self.0.simd();
         let mut words = self.load(from_ref(state));
         for mut block in blocks {
-            let [output] = self.rounds(keys, [s.xor(words, self.load(from_ref(block.get_in())))]);
+            let [output] = self.encrypt(keys, [s.xor(words, self.load(from_ref(block.get_in())))]);
             s.store(s.shuffle(output, &REVERSE), from_mut(block.get_out()));
             words = s.shuffle(output, &REVERSE_WORDS);
         }
@@ -77,12 +126,12 @@ impl<I: Sm4Instructions> Parallel for Native<I> {
         let s = self.0.simd();
         let mut x = [s.splat8(0); N];
         for (i, words) in x.iter_mut().enumerate() {
-            *words = self.load(skip(blocks.get_in(), i * Self::GROUP));
+            *words = self.load(skip(blocks.get_in(), i * I::Simd::LANES));
         }
-        for (i, &words) in self.rounds(keys, x).iter().enumerate() {
+        for (i, &words) in self.encrypt(keys, x).iter().enumerate() {
             s.store(
                 s.shuffle(words, &REVERSE),
-                skip_mut(blocks.get_out(), i * Self::GROUP),
+                skip_mut(blocks.get_out(), i * I::Simd::LANES),
             );
         }
     }

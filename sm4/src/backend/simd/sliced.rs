@@ -1,4 +1,4 @@
-//! The three layouts for back ends that compute the S-box on every byte of a vector.
+//! The layouts by word, for back ends that compute the S-box on every byte of a vector.
 
 use super::vector::{Extension, FK, ROTATE_8, ROTATE_16, ROTATE_24, SWAP_WORD_BYTES, Simd, Vector};
 use crate::formulas::{
@@ -208,123 +208,8 @@ impl<S: Sbox> Layout for Words<S> {
 }
 
 #[inline(always)]
-fn transpose_words<S: Simd>(s: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4] {
+pub(super) fn transpose_words<S: Simd>(s: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4] {
     let ([ac0, ac1], [bd0, bd1]) = (s.zip32(a, c), s.zip32(b, d));
     let ([w0, w1], [w2, w3]) = (s.zip32(ac0, bd0), s.zip32(ac1, bd1));
     [w0, w1, w2, w3]
-}
-
-/// Sixteen blocks to a lane, with one vector for each of their bytes, the most significant of a
-/// word first. Rotating a word by whole bytes then costs nothing.
-#[derive(Clone, Copy)]
-pub(in crate::backend) struct Bytes<S>(pub(in crate::backend) S);
-
-impl<S: Sbox> Bytes<S> {
-    #[inline(always)]
-    fn load_rows(self, blocks: &[Block]) -> [[Vector<S>; 4]; 4] {
-        let s = self.0.simd();
-        let mut rows = [[s.splat8(0); 4]; 4];
-        for (i, row) in rows.as_flattened_mut().iter_mut().enumerate() {
-            *row = self.0.enter(s.load(skip(blocks, i * S::Simd::LANES)));
-        }
-        rows
-    }
-
-    #[inline(always)]
-    fn store_rows(self, rows: [[Vector<S>; 4]; 4], blocks: &mut [Block]) {
-        let s = self.0.simd();
-        for (i, &row) in rows.as_flattened().iter().enumerate() {
-            s.store(self.0.leave(row), skip_mut(blocks, i * S::Simd::LANES));
-        }
-    }
-}
-
-impl<S: Sbox> Layout for Bytes<S> {
-    type Word = [Vector<S>; 4];
-    const BLOCKS: usize = 16 * S::Simd::LANES;
-
-    #[inline(always)]
-    fn load(self, blocks: &[Block]) -> [Self::Word; 4] {
-        // The first arm needs no test of the length for each vector.
-        let rows = match blocks.get(..Self::BLOCKS) {
-            Some(whole) => self.load_rows(whole),
-            None => self.load_rows(blocks),
-        };
-        transpose_bytes(self.0.simd(), rows)
-    }
-
-    #[inline(always)]
-    fn store(self, words: [Self::Word; 4], blocks: &mut [Block]) {
-        let rows = transpose_bytes(self.0.simd(), words);
-        match blocks.get_mut(..Self::BLOCKS) {
-            Some(whole) => self.store_rows(rows, whole),
-            None => self.store_rows(rows, blocks),
-        }
-    }
-
-    #[inline(always)]
-    fn key(self, key: &RoundKey) -> Self::Word {
-        let s = self.0.simd();
-        [
-            s.splat8(key[3]),
-            s.splat8(key[2]),
-            s.splat8(key[1]),
-            s.splat8(key[0]),
-        ]
-    }
-
-    #[inline(always)]
-    fn xor(self, a: Self::Word, b: Self::Word) -> Self::Word {
-        let s = self.0.simd();
-        [
-            s.xor(a[0], b[0]),
-            s.xor(a[1], b[1]),
-            s.xor(a[2], b[2]),
-            s.xor(a[3], b[3]),
-        ]
-    }
-
-    #[inline(always)]
-    fn xor3(self, a: Self::Word, b: Self::Word, c: Self::Word) -> Self::Word {
-        let s = self.0.simd();
-        [
-            s.xor3(a[0], b[0], c[0]),
-            s.xor3(a[1], b[1], c[1]),
-            s.xor3(a[2], b[2], c[2]),
-            s.xor3(a[3], b[3], c[3]),
-        ]
-    }
-
-    /// With d = M3(y) ^ M0(y) <<< 24, each byte of L(y) is the sum of the other three bytes of d.
-    #[inline(always)]
-    fn round(self, input: Self::Word, sum: Self::Word) -> Self::Word {
-        let s = self.0.simd();
-        let [a0, _, a3] = self.0.mix(input[0]);
-        let [b0, _, b3] = self.0.mix(input[1]);
-        let [c0, _, c3] = self.0.mix(input[2]);
-        let [d0, _, d3] = self.0.mix(input[3]);
-        let d = [s.xor(a3, d0), s.xor(b3, a0), s.xor(c3, b0), s.xor(d3, c0)];
-        let (front, back) = (s.xor(d[0], d[1]), s.xor(d[2], d[3]));
-        self.xor3(sum, [d[1], d[0], d[3], d[2]], [back, back, front, front])
-    }
-}
-
-/// Transposes 16 × 16 bytes in each lane, as four perfect shuffles.
-#[inline(always)]
-fn transpose_bytes<S: Simd>(s: S, rows: [[S::Vector; 4]; 4]) -> [[S::Vector; 4]; 4] {
-    #[inline(always)]
-    fn riffle<S: Simd>(s: S, rows: [[S::Vector; 4]; 4]) -> [[S::Vector; 4]; 4] {
-        let (mut output, rows) = (rows, rows.as_flattened());
-        for (i, pair) in output
-            .as_flattened_mut()
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .enumerate()
-        {
-            *pair = s.zip8(rows[i], rows[i + 8]);
-        }
-        output
-    }
-    riffle(s, riffle(s, riffle(s, riffle(s, rows))))
 }

@@ -10,6 +10,10 @@ use crate::formulas::{
 pub(in crate::backend) trait Simd: Copy {
     type Vector: Copy;
     const LANES: usize;
+    /// Whether `xor3` is one instruction.
+    const XOR3: bool = false;
+    /// `Layout::PARKED` for two groups of sixteen vectors.
+    const PARKED: usize = 0;
 
     /// Loads the first blocks, one to a lane. Lanes past the end of `blocks` are zero.
     fn load(self, blocks: &[Block]) -> Self::Vector;
@@ -65,6 +69,13 @@ pub(in crate::backend) trait Extension: Copy {
 }
 
 pub(in crate::backend) type Vector<E> = <<E as Extension>::Simd as Simd>::Vector;
+
+/// A lane that holds a little-endian number.
+pub(super) const fn number(n: u128) -> Block {
+    cipher::Array(n.to_le_bytes())
+}
+
+pub(super) const LANE_NUMBERS: [Block; 4] = [number(0), number(1), number(2), number(3)];
 
 /// The shuffle index that gives zero.
 pub(super) const ZERO: u8 = 0x80;

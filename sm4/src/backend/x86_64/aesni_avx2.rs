@@ -5,7 +5,10 @@ use super::{
     clmul::Pclmul,
     vectors::{Xmm, Ymm},
 };
-use crate::backend::simd::sliced::{Bytes, Splat, Words};
+use crate::backend::simd::{
+    bytes::Bytes,
+    sliced::{Splat, Words},
+};
 
 back_end! {
     name: "aesni-avx2",
@@ -20,4 +23,6 @@ back_end! {
         batch8: 8 from 5 => 1 x Words(AesNi::new(Ymm::new())),
         batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),
     ],
+    fused: 64 => 2 x Bytes(AesNi::new(Ymm::new())),
+    stitched: 2 x Bytes(AesNi::new(Ymm::new())),
 }

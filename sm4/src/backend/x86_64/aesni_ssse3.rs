@@ -1,7 +1,10 @@
 //! AES-NI on 128-bit vectors: Westmere to Ivy Bridge, and the Atoms.
 
 use super::{aes::AesNi, clmul::Pclmul, vectors::Xmm};
-use crate::backend::simd::sliced::{Bytes, Splat, Words};
+use crate::backend::simd::{
+    bytes::Bytes,
+    sliced::{Splat, Words},
+};
 
 back_end! {
     name: "aesni-ssse3",
@@ -14,4 +17,5 @@ back_end! {
         batch8: 8 from 5 => 2 x Words(AesNi::new(Xmm::new())),
         batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),
     ],
+    fused: 16 => 1 x Bytes(AesNi::new(Xmm::new())),
 }

@@ -5,7 +5,10 @@ use super::{
     gfni::Gfni,
     vectors::{Xmm, Ymm},
 };
-use crate::backend::simd::sliced::{Bytes, Splat, Words};
+use crate::backend::simd::{
+    bytes::Bytes,
+    sliced::{Splat, Words},
+};
 
 back_end! {
     name: "gfni-avx2",
@@ -19,4 +22,6 @@ back_end! {
         batch16: 16 from 9 => 2 x Words(Gfni::new(Ymm::new())),
         batch8: 8 from 2 => 1 x Words(Gfni::new(Ymm::new())),
     ],
+    fused: 64 => 2 x Bytes(Gfni::new(Ymm::new())),
+    stitched: 2 x Bytes(Gfni::new(Ymm::new())),
 }

@@ -5,7 +5,10 @@ use super::{
     gfni::Gfni,
     vectors::{Xmm, Ymm, Zmm},
 };
-use crate::backend::simd::sliced::{Bytes, Splat, Words};
+use crate::backend::simd::{
+    bytes::Bytes,
+    sliced::{Splat, Words},
+};
 
 back_end! {
     name: "gfni-avx512",
@@ -22,4 +25,6 @@ back_end! {
         batch16: 16 from 9 => 1 x Words(Gfni::new(Zmm::new())),
         batch8: 8 from 2 => 1 x Words(Gfni::new(Ymm::new())),
     ],
+    fused: 128 => 2 x Bytes(Gfni::new(Zmm::new())),
+    stitched: 2 x Bytes(Gfni::new(Zmm::new())),
 }

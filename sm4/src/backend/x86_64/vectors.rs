@@ -172,6 +172,8 @@ fn first_lanes(count: usize) -> __mmask8 {
 impl Simd for Zmm {
     type Vector = __m512i;
     const LANES: usize = 4;
+    const XOR3: bool = true;
+    const PARKED: usize = 1;
 
     // An empty slice may point at an unmapped page, where even a masked-off access is very slow.
     // A lone block has usually just been stored, and masked accesses are not forwarded.
