@@ -10,6 +10,8 @@ mod kernels;
 mod portable;
 mod scratch;
 
+// Miri runs no assembly and few intrinsics, so it gets the portable code alone.
+#[cfg(not(miri))]
 #[cfg(any(
     all(target_arch = "x86_64", target_feature = "sse2"),
     all(
@@ -24,10 +26,11 @@ mod simd;
 #[cfg(all(
     target_arch = "aarch64",
     target_feature = "neon",
-    target_endian = "little"
+    target_endian = "little",
+    not(miri)
 ))]
 mod aarch64;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
 mod x86_64;
 
 use crate::formulas::{
@@ -46,10 +49,11 @@ const SIMD: &[&[&Kernels]] = &[
     #[cfg(all(
         target_arch = "aarch64",
         target_feature = "neon",
-        target_endian = "little"
+        target_endian = "little",
+        not(miri)
     ))]
     aarch64::BACK_ENDS,
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
     x86_64::BACK_ENDS,
 ];
 
