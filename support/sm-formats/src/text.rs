@@ -1,76 +1,103 @@
-//! Undoing what editors, shells and web pages do to text.
+//! Undoing what editors, shells and programs do to text.
 //!
 //! The branches here tell layout from content. All digits of hex and of standard base64 take the
-//! same ones.
+//! same ones, unless they are escaped.
 
 use super::buffer::Buffer;
 use alloc::vec::Vec;
+use encoding_rs::{CoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use hifijson::{Read, SliceLexer, escape::Lex};
+use zeroize::Zeroizing;
 
-/// Stands for any character that is neither ASCII nor blank.
+/// Stands for a character that is neither ASCII nor blank, and for an escape that JSON lacks.
 pub(super) const FOREIGN: u8 = b'?';
 
-/// `data` as ASCII, whether it came as UTF-16, as UTF-8 or in another superset of ASCII.
+/// `data` as ASCII with no escapes, from UTF-16, UTF-8 or another superset of ASCII.
 pub fn to_ascii(data: &[u8]) -> Buffer {
+    unescape(&decode(data))
+}
+
+fn decode(data: &[u8]) -> Buffer {
+    let encoding = Encoding::for_bom(data).map_or_else(|| unmarked(data), |(marked, _)| marked);
+    // A tool that knows no UTF-16 may have added a line end of one byte.
+    let odd_len = if encoding == UTF_8 { 0 } else { data.len() % 2 };
+    let (mut rest, odd_byte) = data.split_at(data.len() - odd_len);
+
+    // In pieces, because the call that returns a `String` would free copies of it unwiped.
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let mut piece = Zeroizing::new(" ".repeat(1024));
     let mut ascii = Buffer::new(Vec::with_capacity(data.len()));
-    if let Some(unit) = utf16_order(data) {
-        let (pairs, odd_byte) = data.as_chunks();
-        let units = pairs.iter().map(|&pair| unit(pair).into());
-        let units = units.chain(odd_byte.iter().map(|&byte| byte.into()));
-        ascii.extend(units.filter_map(narrow));
-    } else {
-        for chunk in data.utf8_chunks() {
-            ascii.extend(chunk.valid().chars().map(u32::from).filter_map(narrow));
-            ascii.extend(chunk.invalid().iter().map(|_| FOREIGN));
+    loop {
+        let (result, read, written, _) = decoder.decode_to_str(rest, &mut piece, true);
+        ascii.extend(piece[..written].chars().filter_map(narrow));
+        rest = &rest[read..];
+        if result == CoderResult::InputEmpty {
+            ascii.extend(odd_byte.iter().filter_map(|&byte| narrow(byte.into())));
+            return ascii;
         }
     }
-    ascii
 }
 
-/// How to read a code unit, if `data` is UTF-16.
-fn utf16_order(data: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    // With no byte order mark, the sign is that the high byte of most units is zero.
-    let zeros = |start| {
-        data.iter()
-            .skip(start)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
+/// The encoding of text with no byte order mark. In UTF-16, ASCII has a zero in every second byte.
+fn unmarked(data: &[u8]) -> &'static Encoding {
+    let zeros = |place: usize| {
+        data.as_chunks::<2>()
+            .0
+            .iter()
+            .filter(|unit| unit[place] == 0)
+            .count()
     };
-    let [even, odd] = [0, 1].map(|start| zeros(start).count());
-    let margin = data.len() / 4;
-    if data.starts_with(&[0xff, 0xfe]) || odd > even + margin {
-        Some(u16::from_le_bytes)
-    } else if data.starts_with(&[0xfe, 0xff]) || even > odd + margin {
-        Some(u16::from_be_bytes)
-    } else {
-        None
+    match [zeros(0), zeros(1)] {
+        [even, odd] if even.abs_diff(odd) <= data.len() / 4 => UTF_8,
+        [even, odd] if even > odd => UTF_16BE,
+        _ => UTF_16LE,
     }
 }
 
-fn narrow(code_point: u32) -> Option<u8> {
-    if code_point.wrapping_sub(0x20) < 0x60 {
-        return Some(code_point as u8);
+/// Undoes JSON's escapes, in text that need not be JSON.
+fn unescape(ascii: &[u8]) -> Buffer {
+    let mut plain = Buffer::new(Vec::with_capacity(ascii.len()));
+    let mut lexer = SliceLexer::new(ascii);
+    while let Some(byte) = lexer.take_next() {
+        if byte != b'\\' {
+            plain.push(byte);
+        } else if let Some(kind) = lexer.peek_next().filter(u8::is_ascii_alphanumeric) {
+            // Before anything else a backslash only quotes, as in `\/`, a properties file's `\=`
+            // or a continued line, or starts an escape that was escaped again.
+            lexer.take_next();
+            plain.extend(lexer.escape(kind).map_or(Some(FOREIGN), narrow));
+        }
     }
-    match code_point {
+    plain
+}
+
+fn narrow(character: char) -> Option<u8> {
+    if u32::from(character).wrapping_sub(0x20) < 0x60 {
+        return Some(character as u8);
+    }
+    match u32::from(character) {
         // C's and DOS's end marks, the soft hyphen, zero-width characters and the byte order mark.
         0 | 0x1a | 0xad | 0x200b..=0x200f | 0x2060 | 0xfeff => None,
-        _ if char::from_u32(code_point).is_some_and(char::is_whitespace) => Some(b' '),
+        _ if character.is_whitespace() => Some(b' '),
         _ => Some(FOREIGN),
     }
 }
 
-/// `ascii` without its spaces, and without the escapes and quotes of a string literal.
+/// `ascii` without its spaces, and without the quotes of string literals or a `+` that joins two.
 pub fn squeeze(ascii: &[u8]) -> Buffer {
+    let is_quote = |byte: &u8| b"\"'".contains(byte);
     let mut kept = Buffer::new(Vec::with_capacity(ascii.len()));
     let mut rest = ascii;
     while let Some((&first, tail)) = rest.split_first() {
         rest = tail;
-        if first == b'\\' {
-            // Otherwise the backslash escapes a slash or the end of a line.
-            if let [b'n' | b'r' | b't', tail @ ..] = rest {
-                rest = tail;
-            }
-        } else if first > b'\'' || !b" \"'".contains(&first) {
+        if first > b'\'' || first != b' ' && !is_quote(&first) {
             kept.push(first);
+        } else if is_quote(&first)
+            && let [b'+', after @ ..] = rest.trim_ascii_start()
+            && let [next, after @ ..] = after.trim_ascii_start()
+            && is_quote(next)
+        {
+            rest = after;
         }
     }
     kept
@@ -85,7 +112,8 @@ pub(super) fn split_once<'a>(ascii: &'a [u8], marker: &[u8]) -> Option<(&'a [u8]
     Some((&ascii[..start], &ascii[start + marker.len()..]))
 }
 
-pub(super) fn contains(ascii: &[u8], marker: &[u8]) -> bool {
+/// Whether `ascii` has `marker`, in either case. The marker must not start with a digit.
+pub fn contains(ascii: &[u8], marker: &[u8]) -> bool {
     split_once(ascii, marker).is_some()
 }
 
