@@ -47,6 +47,16 @@ impl Case {
         self.0[field].as_str().unwrap_or_else(|| self.lacks(field))
     }
 
+    /// A field that is a list of texts.
+    pub fn texts(&self, field: &str) -> Vec<&str> {
+        let list = self.0[field]
+            .as_array()
+            .unwrap_or_else(|| self.lacks(field));
+        list.iter()
+            .map(|item| item.as_str().unwrap_or_else(|| self.lacks(field)))
+            .collect()
+    }
+
     /// A whole-number field.
     pub fn number(&self, field: &str) -> usize {
         self.0[field].as_u64().unwrap_or_else(|| self.lacks(field)) as usize

@@ -1,6 +1,7 @@
 //! Encrypted PKCS #8 (RFC 5958) under PBES2 (RFC 8018).
 
 use super::{
+    advice,
     error::{self, Result},
     pair::Pair,
 };
@@ -165,10 +166,18 @@ pub(super) struct Plaintext {
 impl Plaintext {
     pub(super) fn decrypt(der: &[u8], password: Option<&[u8]>) -> Result<Self> {
         let [algorithm, data] = asn1::exactly(asn1::parse(der)?)?;
-        let (scheme, data) = (Scheme::decode(algorithm)?, asn1::octets(data)?);
+        let explain = |cause| match cause {
+            sm_formats::Error::Unsupported(oid) => advice::about_encryption(algorithm, oid),
+            cause => cause.into(),
+        };
+        let (scheme, data) = (
+            Scheme::decode(algorithm).map_err(explain)?,
+            asn1::octets(data)?,
+        );
         let password = password.ok_or(error::NO_PASSWORD)?;
+        let bytes = scheme.decrypt_padded(password, &mut Budget::default(), data);
         Ok(Self {
-            bytes: scheme.decrypt_padded(password, &mut Budget::default(), data)?,
+            bytes: bytes.map_err(explain)?,
             is_padded: scheme.is_padded(),
         })
     }

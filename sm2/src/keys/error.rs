@@ -51,6 +51,8 @@ pub(super) enum Detail {
     Name(&'static str),
     Oid(ObjectIdentifier),
     Count(usize),
+    /// One of GM/T 0006's numbers for algorithms.
+    Code(u32),
 }
 
 impl Error {
@@ -73,6 +75,7 @@ impl fmt::Display for Error {
             Detail::Name(name) => write!(f, "{before}{name}{after}"),
             Detail::Oid(oid) => write!(f, "{before}OID {oid}{after}"),
             Detail::Count(count) => write!(f, "{before}{count}{after}"),
+            Detail::Code(code) => write!(f, "{before}{code:#x}{after}"),
         }
     }
 }
@@ -105,6 +108,14 @@ macro_rules! errors {
     )*};
 }
 
+/// DES, RC2 and RC4 need the legacy provider.
+macro_rules! convert_with_openssl {
+    () => {
+        "convert it with `openssl pkcs8 -topk8 -v2 sm4-cbc -provider default -provider legacy \
+         -in old.pem -out new.pem`, from plain PEM or DER"
+    };
+}
+
 errors! {
     EMPTY: Malformed = "the key file is empty";
     UNRECOGNIZED: Malformed = "no key found: expected PEM, DER, or nothing but base64 or hex";
@@ -114,6 +125,12 @@ errors! {
     HEX_LENGTH: Malformed = "found {} hex digits, but a private key has 62 to 64 (or 00 and 64) \
         and a public key 66, 128 or 130: check for a cut or an addition";
     ENCODED_TWICE: Malformed = "this is text that was encoded again as base64 or hex: decode it once";
+    BASE64_LENGTH: Malformed = "this base64 is about as long as a bare private key, \
+        but has lost or gained a character";
+    CUT_OR_UNPADDED: Malformed = "this base64 may be cut short: \
+        if it is a whole private key of 32 bytes, end it with one `=`";
+    DEVICE_OTHER: Malformed = "this looks like a device's structure (GM/T 0016 or 0018), \
+        but is a ciphertext, is cut short, or lacks the 32 zero bytes before each number";
     BAD_DER: Malformed = "the ASN.1 structure is damaged, or is not that of a key";
     TRAILING_DATA: Malformed = "other data follows the DER structure: remove it";
 
@@ -131,22 +148,33 @@ errors! {
     ONLY_CERTIFICATE: WrongKind = "this is a certificate or request, which holds only a public \
         key, where a private key is needed";
     ONLY_PARAMETERS: WrongKind = "the file holds curve parameters but no key";
-    ENVELOPE: WrongKind = "this is an enveloped key (GM/T 0009): \
+    ENVELOPE: WrongKind = "this is a private key in an envelope (GM/T 0009 or 0016): \
         call `open_envelope` with the recipient's private key";
-    NOT_ENVELOPE: WrongKind = "this is not an enveloped key (GM/T 0009): try `read_secret_key`";
+    CFCA_ENVELOPE: WrongKind = "this is a private key as CFCA returns it, encrypted: \
+        call `open_envelope` with the request's temporary private key";
+    NOT_ENVELOPE: WrongKind = "this is not an enveloped key: call `{}`";
     TWO_INTEGERS: WrongKind = "this is a signature or an RSA public key, not an SM2 key";
     CIPHERTEXT: WrongKind = "this is an SM2 ciphertext, not a key";
 
     BARE_SCALAR: Unsupported = "found {} bytes with no structure: \
         if they are a private key, write them as hex";
-    PKCS7: Unsupported = "this is a PKCS #7 file: \
-        extract its certificates with `openssl pkcs7 -print_certs`";
-    PKCS12: Unsupported = "this is a PKCS #12 file: \
-        convert it with `openssl pkcs12 -in key.pfx -out key.pem`";
-    LEGACY_ENCRYPTION: Unsupported = "the key has legacy PEM encryption (DEK-Info): \
-        convert it with `openssl pkcs8 -topk8 -v2 sm4-cbc -in old.pem -out new.pem`";
+    DECIMAL: Unsupported = "this looks like a number in decimal: \
+        if it is a private key, write it as 64 hex digits";
+    JWK: Unsupported = "this is a JWK: for an SM2 private key, pass only the value of `d`, \
+        and for a public key the decoded bytes of `x` and then `y`";
+    PKCS7: Unsupported = "this is a PKCS #7 (CMS) message or bundle: \
+        `sm_pki::Certificate::read_all` gives any certificates in it";
+    GM_PKCS7: Unsupported = "this is a PKCS #7 message or bundle under GM/T 0010's OIDs: \
+        `sm_pki::Certificate::read_all` gives any certificates in it";
+    PKCS12: Unsupported = "this is a PKCS #12 (PFX) file: open it with `sm_pki::Keystore::read`";
+    CFCA_FILE: Unsupported = "this is CFCA's .sm2 file, a key and its certificate under a \
+        password: open it with `sm_pki::Keystore::read`";
+    LEGACY_ENCRYPTION: Unsupported =
+        concat!("the key has legacy PEM encryption (DEK-Info): ", convert_with_openssl!());
+    OPENSSL_ENCRYPTION: Unsupported = concat!(
+        "the key's encryption uses {}, which is not supported: ", convert_with_openssl!());
     OTHER_ENCRYPTION: Unsupported = "the key's encryption uses {}, which is not supported: \
-        convert it with `openssl pkcs8 -topk8 -v2 sm4-cbc -in old.pem -out new.pem`";
+        have the program that wrote it use PBES2, with PBKDF2 and SM4-CBC or AES-CBC";
     ENVELOPE_CIPHER: Unsupported = "the envelope's cipher is {}: ask the sender for SM4-ECB";
 
     NO_PASSWORD: PasswordNeeded = "the key is encrypted: a password is needed";
@@ -158,6 +186,9 @@ errors! {
     OUT_OF_RANGE: InvalidKey = "the private key is out of range: it must be from 1 to n - 2";
     BAD_POINT: InvalidKey = "the public key is not a point of the SM2 curve: \
         it is damaged, or is for another curve";
+
+    DEVICE_PAIR: InvalidKey = "these two numbers of a device (GM/T 0016 or 0018) are not a point \
+        of the SM2 curve: they are a signature, or a damaged public key";
 
     FOREIGN_HALF: Mismatch = "the public key stored with the private key does not match it";
     FOREIGN_CERTIFICATE: Mismatch =

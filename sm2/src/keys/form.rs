@@ -1,9 +1,12 @@
 //! Telling DER structures apart by the tags of their fields.
 
-use super::error::{self, Detail, Result};
+use super::{
+    advice,
+    error::{self, Detail, Result},
+};
 use alloc::vec::Vec;
-use der::{Tag, Tagged};
-use sm_formats::{Buffer, asn1};
+use der::{Tag, Tagged, asn1::AnyRef};
+use sm_formats::{Buffer, asn1, oid};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Form {
@@ -19,6 +22,10 @@ pub(super) enum Form {
     LegacyEncrypted,
     /// SM2EnvelopedKey (GM/T 0009).
     Envelope,
+    /// ENVELOPEDKEYBLOB (GM/T 0016).
+    DeviceEnvelope,
+    /// `SEQUENCE { 1, OCTET STRING }` around an SM2 ciphertext of x ‖ y ‖ d, as CFCA returns it.
+    CfcaEnvelope,
     Point,
     /// SubjectPublicKeyInfo (RFC 5280).
     Spki,
@@ -31,11 +38,15 @@ pub(super) enum Form {
 }
 
 impl Form {
-    pub(super) fn is_encrypted(self) -> bool {
+    pub(super) fn is_envelope(self) -> bool {
         matches!(
             self,
-            Self::EncryptedPkcs8 | Self::LegacyEncrypted | Self::Envelope
+            Self::Envelope | Self::DeviceEnvelope | Self::CfcaEnvelope
         )
+    }
+
+    pub(super) fn is_encrypted(self) -> bool {
+        self.is_envelope() || matches!(self, Self::EncryptedPkcs8 | Self::LegacyEncrypted)
     }
 
     pub(super) fn is_private(self) -> bool {
@@ -58,14 +69,27 @@ impl Item {
 
 /// The form of a DER element, if it is a known one. The error names a known form that is not ours.
 pub(super) fn recognize(der: &[u8]) -> Result<Option<Form>> {
-    use Tag::{BitString, Integer, ObjectIdentifier, OctetString, Sequence};
+    use Tag::{BitString, ContextSpecific, Integer, OctetString, Sequence};
 
+    if let Some(named) = advice::pki_file(der) {
+        return Err(named);
+    }
     let Ok(fields) = asn1::parse(der).and_then(asn1::fields) else {
         return Ok(None);
     };
     let tags: Vec<Tag> = fields.iter().map(Tagged::tag).collect();
     Ok(Some(match tags[..] {
+        // C1, C3 and 96 bytes, with or without an 04.
+        [Integer, OctetString] if matches!(fields[1].value().len(), 192 | 193) => {
+            Form::CfcaEnvelope
+        }
         [Integer, OctetString, ..] => Form::Sec1,
+        // GM/T 0010 has the number as an INTEGER. No signature has r = 1.
+        [Integer, Integer] | [Integer, Integer, ContextSpecific { .. }, ..]
+            if fields[0].value() == [1] =>
+        {
+            Form::Sec1
+        }
         [Integer, Sequence, OctetString, ..] => Form::Pkcs8,
         [Sequence, OctetString] => Form::EncryptedPkcs8,
         [Sequence, Sequence, BitString, BitString] => Form::Envelope,
@@ -77,10 +101,18 @@ pub(super) fn recognize(der: &[u8]) -> Result<Option<Form>> {
         [Integer, Integer, Integer, ..] => {
             return Err(error::OTHER_KEY.with(Detail::Name("RSA or DSA")));
         }
-        [Integer, Sequence] | [Integer, Sequence, Sequence] => return Err(error::PKCS12),
-        [ObjectIdentifier, Tag::ContextSpecific { .. }] => return Err(error::PKCS7),
+        [Integer, Sequence, Sequence] if starts_with_gm_data(fields[1]) => {
+            return Err(error::CFCA_FILE);
+        }
         _ => return Ok(None),
     }))
+}
+
+fn starts_with_gm_data(sequence: AnyRef<'_>) -> bool {
+    let first = asn1::fields(sequence)
+        .ok()
+        .and_then(|fields| fields.first().copied());
+    first.is_some_and(|first| asn1::decode(first) == Ok(oid::GM_DATA))
 }
 
 /// The file's private key, if it has one. Counting first keeps a file to one run of PBKDF2.

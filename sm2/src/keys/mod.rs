@@ -21,16 +21,20 @@
 //!
 //! | Layer | What is read |
 //! | --- | --- |
-//! | Text | UTF-8 or UTF-16, with or without a byte order mark; any line ends, indentation and spacing; `\n` escapes and quotes, as in JSON |
+//! | Text | UTF-8 or UTF-16, with or without a byte order mark; any line ends, indentation and spacing; JSON's escapes; the quotes of string literals, and `+` between them |
 //! | Container | PEM, with any text around its blocks; binary; bare base64, standard or URL-safe; hex in either case, with or without `0x` and colons |
-//! | Private key | PKCS #8, plain or encrypted; SEC1; the bare number, in hex only |
-//! | Public key | SubjectPublicKeyInfo; a certificate or request; the bare point, with or without `04`, compressed or hybrid |
+//! | Private key | PKCS #8, plain or encrypted; SEC1, with the number as an OCTET STRING or an INTEGER; the bare number, in hex or base64; a device's structure |
+//! | Public key | SubjectPublicKeyInfo; a certificate or request; the bare point, with or without `04`, compressed or hybrid; a device's structure |
 //! | Curve | SM2's OID, as the curve or as the algorithm; explicit parameters that equal SM2's |
-//! | Encryption | PBES2: SM4-CBC or AES-CBC, keyed by PBKDF2 with HMAC over SM3, SHA-1, SHA-256, SHA-384 or SHA-512 |
+//! | Encryption | PBES2: SM4 in CBC, ECB or GCM, or AES-CBC, keyed by PBKDF2 with HMAC over SM3, SHA-1, SHA-256, SHA-384 or SHA-512 |
 //!
 //! Length and validity decide the form, never a first byte or a PEM label. One file may hold a
 //! private key, its public key or certificate, and the certificates of that one's issuers. Any other
 //! key in it is an error. A file may have up to 1 MiB, and ask for up to 10,000,000 iterations.
+//!
+//! A device's structure is the key blob of GM/T 0016 (SKF) or GM/T 0018 (SDF), with or without its
+//! count of bits. [`write_device_public_key`], [`write_device_secret_key`] and
+//! [`seal_device_envelope`] write those. PKCS #12, PKCS #7 and CFCA's `.sm2` files are `sm-pki`'s.
 //!
 //! [`write_encrypted_pem`] and [`seal_envelope`] write protected keys. For plain ones, use the
 //! [`pkcs8`](crate::pkcs8) traits of [`SecretKey`] and [`PublicKey`].
@@ -39,8 +43,10 @@
 //! checking the private key take constant time, and every buffer that held it is wiped. Wiping
 //! `data` and `password` is up to the caller.
 
+mod advice;
 mod container;
 mod curve;
+mod device;
 mod encrypted;
 mod envelope;
 mod error;
@@ -53,8 +59,10 @@ mod public;
 pub(crate) use self::public::read_spki;
 pub use self::{
     encrypted::{Cipher, Prf, Protection, write_encrypted_der, write_encrypted_pem},
-    envelope::{open_envelope, seal_envelope},
+    envelope::{open_envelope, seal_device_envelope, seal_envelope},
     error::{Error, ErrorKind},
+    private::write_device_secret_key,
+    public::write_device_public_key,
 };
 
 use self::{
@@ -67,10 +75,10 @@ use crate::{PublicKey, SecretKey};
 ///
 /// `password` is used only if the key is encrypted. Give text as UTF-8, with no line end.
 ///
-/// A bare number has 62 to 64 hex digits, or 66 that start with `00`, because Java drops leading
-/// zeros and adds sign bytes. **Any such number is some key**, even one that has lost its last
-/// digits. If you know the public key, [`read_key_pair`] catches that. It also catches damage to a
-/// file that stores no public key, which encryption alone does not detect.
+/// A bare number has 62 to 64 hex digits, or 66 that start with `00`, or is 31 to 33 bytes in base64,
+/// because Java drops leading zeros and adds sign bytes. **Any such number is some key**, even one
+/// that has lost its last digits. If you know the public key, [`read_key_pair`] catches that. It also
+/// catches damage to a file that stores no public key, which encryption alone does not detect.
 ///
 /// # Errors
 ///
@@ -109,6 +117,8 @@ pub fn read_public_key(data: &[u8]) -> Result<PublicKey> {
     let Some(key) = public::only_key(&items)? else {
         return Err(match private.map(|item| item.form) {
             Some(Form::Scalar) => error::NUMBER_NOT_POINT,
+            Some(Form::Envelope | Form::DeviceEnvelope) => error::ENVELOPE,
+            Some(Form::CfcaEnvelope) => error::CFCA_ENVELOPE,
             Some(_) => error::NOT_PUBLIC,
             None => error::ONLY_PARAMETERS,
         });

@@ -1,17 +1,25 @@
 //! Private keys: the bare number, SEC1 and PKCS #8.
 
 use super::{
-    curve,
+    curve, device,
     encrypted::Plaintext,
     error::{self, Detail, Error, Result},
     form::{Form, Item},
     pair::Pair,
     public,
 };
-use crate::secret;
-use der::asn1::AnyRef;
-use elliptic_curve::subtle::ConstantTimeEq;
+use crate::{SecretKey, secret};
+use der::{Tag, Tagged, asn1::AnyRef};
+use elliptic_curve::{subtle::ConstantTimeEq, zeroize::Zeroizing};
 use sm_formats::asn1;
+
+/// Writes `key`, unprotected, as a hardware module's ECCPRIVATEKEYBLOB (GM/T 0016) or
+/// ECCrefPrivateKey (GM/T 0018).
+pub fn write_device_secret_key(key: &SecretKey) -> Zeroizing<[u8; 68]> {
+    let mut blob = Zeroizing::new([0; device::SECRET_KEY_LEN]);
+    device::write_key(&[&Zeroizing::new(key.to_bytes()).0], &mut *blob);
+    blob
+}
 
 /// Reads an item whose form is private.
 pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {
@@ -25,7 +33,8 @@ pub(super) fn read(item: &Item, password: Option<&[u8]>) -> Result<Pair> {
             pair.map_err(|_| diagnose_decrypted(&plaintext.bytes))
         }
         Form::LegacyEncrypted => Err(error::LEGACY_ENCRYPTION),
-        Form::Envelope => Err(error::ENVELOPE),
+        Form::Envelope | Form::DeviceEnvelope => Err(error::ENVELOPE),
+        Form::CfcaEnvelope => Err(error::CFCA_ENVELOPE),
         _ => Err(error::NOT_PRIVATE),
     }
 }
@@ -91,10 +100,25 @@ fn read_sec1(der: &[u8]) -> Result<Pair> {
     if asn1::decode::<u8>(version)? != 1 || !optional.is_empty() {
         return Err(error::BAD_DER);
     }
-    let pair = Pair::new(asn1::octets(number)?)?;
+    let pair = Pair::new(read_number(number)?)?;
     if let Some(half) = half {
         let point = asn1::bits(asn1::parse(half.value())?)?;
         pair.check(&public::read_point(point)?, error::FOREIGN_HALF)?;
     }
     Ok(pair)
+}
+
+/// The private key's digits: an OCTET STRING, or GM/T 0010's INTEGER, whose sign byte may be missing.
+fn read_number(field: AnyRef<'_>) -> Result<&[u8]> {
+    match (field.tag(), field.value()) {
+        // A short negative number has lost leading ff bytes, or is damaged.
+        // Public: in a short key that is accepted, this bit is zero.
+        (Tag::Integer, digits @ [first, ..])
+            if digits.len() < 32 && secret::reveal((first >> 7).ct_eq(&1)) =>
+        {
+            Err(error::OUT_OF_RANGE)
+        }
+        (Tag::Integer, digits) => Ok(digits),
+        _ => Ok(asn1::octets(field)?),
+    }
 }

@@ -1,13 +1,14 @@
 //! Public keys: bare, in a SubjectPublicKeyInfo, or in a certificate or request.
 
 use super::{
-    curve,
+    curve, device,
     error::{self, Result},
     form::{Form, Item},
 };
 use crate::{AffinePoint, PublicKey};
 use alloc::{collections::BTreeSet, vec::Vec};
 use der::asn1::AnyRef;
+use elliptic_curve::point::AffineCoordinates;
 use sm_formats::asn1;
 
 /// The one public key that a file is about, if it has any.
@@ -52,6 +53,13 @@ pub(super) fn read_point(bytes: &[u8]) -> Result<PublicKey> {
     };
     let key = point.and_then(|point| PublicKey::from_affine(point).ok());
     key.ok_or(error::BAD_POINT)
+}
+
+/// Writes `key` as a hardware module's ECCPUBLICKEYBLOB (GM/T 0016) or ECCrefPublicKey (GM/T 0018).
+pub fn write_device_public_key(key: &PublicKey) -> [u8; 132] {
+    let (point, mut blob) = (key.as_affine(), [0; device::PUBLIC_KEY_LEN]);
+    device::write_key(&[&point.x().0, &point.y().0], &mut blob);
+    blob
 }
 
 pub(crate) fn read_spki(spki: AnyRef<'_>) -> Result<PublicKey> {

@@ -26,6 +26,10 @@ pub(crate) fn reports(kinds: &[&str], count: usize) -> Vec<&'static Case> {
     cases
 }
 
+pub(crate) fn report(id: &str) -> &'static Case {
+    REPORTS.iter().find(|case| case.id() == id).expect(id)
+}
+
 pub(crate) const EC_KEY: &str = "1.2.840.10045.2.1";
 pub(crate) const SM2: &str = "1.2.156.10197.1.301";
 

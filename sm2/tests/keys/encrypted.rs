@@ -225,6 +225,33 @@ fn other_encryption_names_the_command_that_converts_it() {
 }
 
 #[test]
+fn no_command_is_advised_that_would_fail() {
+    let (scrypt, triple_des) = ("1.3.6.1.4.1.11591.4.11", "1.2.840.113549.3.7");
+    let hmac_sm3 = algorithm("1.2.156.10197.1.401.2", &[]);
+    for scheme in [
+        pbes2(PBKDF2, &[&integer(3), &hmac_sm3], triple_des),
+        pbes2(PBKDF2, &[&integer(3)], "1.2.156.10197.1.102.2"),
+        pbes2(
+            scrypt,
+            &[&integer(16), &integer(8), &integer(1)],
+            "1.2.156.10197.1.104.1",
+        ),
+        pbes2(
+            scrypt,
+            &[&integer(32768), &integer(8), &integer(1)],
+            SM4_CBC,
+        ),
+        algorithm("1.2.156.10197.6.1.4.1.12.1.8", &sequence(&[])),
+    ] {
+        assert_refused(
+            read(&with_noise(&scheme)),
+            Unsupported,
+            "have the program that wrote it",
+        );
+    }
+}
+
+#[test]
 fn lengths_that_do_not_fit_the_cipher_are_refused() {
     let long_key = pbes2(PBKDF2, &[&integer(3), &integer(32)], SM4_CBC);
     assert_refused(read(&with_noise(&long_key)), Malformed, "damaged");

@@ -89,7 +89,12 @@ fn other_ciphers_and_other_files_are_named() {
     assert_refused(
         open(&file("openssl_pkcs8.pem")),
         WrongKind,
-        "not an enveloped key",
+        "not an enveloped key: call `read_secret_key`",
+    );
+    assert_refused(
+        open(&file("bc_leaf.pem")),
+        WrongKind,
+        "call `read_public_key`",
     );
 }
 

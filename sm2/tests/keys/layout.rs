@@ -38,6 +38,20 @@ fn layouts(text: &str) -> Vec<String> {
         "\"{}\"",
         text.replace('\n', "\\n").replace('/', "\\/")
     ));
+    // As .NET and Gson escape it, once and twice.
+    let escaped = text
+        .replace('\n', "\\n")
+        .replace('+', "\\u002B")
+        .replace('=', "\\u003d");
+    all.push(format!("\"\\\"{}\\\"\"", escaped.replace('\\', "\\\\")));
+    all.push(format!("\"{escaped}\""));
+    // In a properties file, and in Java's source.
+    all.push(
+        text.replace('=', "\\=")
+            .replace(':', "\\:")
+            .replace('\n', "\\\n  "),
+    );
+    all.push(format!("\"{}\"", text.replace('\n', "\\n\" +\n    \"")));
     all.push(format!("\u{200b}{text}\0"));
     all.push(format!("{text}\x1a"));
     all
@@ -85,6 +99,11 @@ fn for_each_file(spellings: &[String], check: impl Fn(&[u8], &str)) {
 fn long_private_keys_load_however_they_were_saved() {
     let mut all = spellings(&file("openssl_pkcs8.der"), "PRIVATE KEY");
     all.extend(hex_spellings(&sample().bytes("d")));
+    let bare = base64(&sample().bytes("d"));
+    all.extend([
+        bare.replace('+', "-").replace('/', "_").replace('=', ""),
+        bare,
+    ]);
     let expected = Ok(secret(sample(), "d"));
     for_each_file(&all, |data, text| {
         assert_eq!(keys::read_secret_key(data, None), expected, "{text:?}")
@@ -134,14 +153,14 @@ fn only_blanks_may_follow_der() {
 }
 
 #[test]
-fn a_bare_number_is_read_only_as_hex_of_the_right_length() {
+fn a_bare_number_is_read_only_as_text_of_the_right_length() {
     let d = sample().bytes("d");
     let read = |data: &[u8]| keys::read_secret_key(data, None);
     assert_refused(read(&d), Unsupported, "write them as hex");
     assert_refused(
-        read(base64(&d).as_bytes()),
-        Unsupported,
-        "write them as hex",
+        read(base64(&[b'a'; 32]).as_bytes()),
+        Malformed,
+        "encoded again",
     );
     assert_refused(
         read(base64(hex(&d).as_bytes()).as_bytes()),
@@ -154,6 +173,77 @@ fn a_bare_number_is_read_only_as_hex_of_the_right_length() {
             read(digits.as_bytes()),
             Malformed,
             &format!("{count} hex digits"),
+        );
+    }
+}
+
+#[test]
+fn base64_of_a_number_may_have_what_java_adds_or_drops_and_no_other_change() {
+    let read = |text: &str| {
+        keys::read_secret_key(text.as_bytes(), None).map(|key| key.to_bytes().to_vec())
+    };
+    let d = report("report-043").bytes("d");
+    let (plain, signed) = (base64(&d), base64(&[&[0], &d[..]].concat()));
+    assert_eq!(read(&signed), Ok(d.clone()));
+    assert_eq!(read(&base64(&d[1..])), Ok([&[0], &d[1..]].concat()));
+    // A web form turns a `+` into a space.
+    for text in [&plain, &signed] {
+        for place in 2..43 {
+            for other in [" ", "AA"] {
+                let altered = format!("{}{other}{}", &text[..place], &text[place + 1..]);
+                assert!(read(&altered).is_err(), "{altered}");
+            }
+        }
+    }
+    let ambiguous = [&[0], &d[..31]].concat();
+    let unpadded = &base64(&ambiguous)[..43];
+    assert_refused(read(unpadded), Malformed, "end it with one `=`");
+    assert_eq!(read(&format!("{unpadded}=")), Ok(ambiguous));
+}
+
+/// With no public half, and zeros at its end, nothing else in this file would show a misreading.
+#[test]
+fn an_escape_or_a_joint_inside_the_number_never_gives_another_key() {
+    let d = [&sample().bytes("d")[..28], &[0; 4]].concat();
+    let sec1 = sequence(&[&integer(1), &octets(&d)]);
+    let text = base64(&sequence(&[
+        &integer(0),
+        &algorithm(EC_KEY, &oid(SM2)),
+        &octets(&sec1),
+    ]));
+    for (place, digit) in text.bytes().enumerate() {
+        let read = |spelling: String| {
+            let text = format!("\"{}{spelling}{}\"", &text[..place], &text[place + 1..]);
+            keys::read_secret_key(text.as_bytes(), None).map(|key| key.to_bytes().to_vec())
+        };
+        assert_eq!(read(format!("\\u{digit:04X}")).as_ref(), Ok(&d));
+        assert_eq!(read(format!("\" + \"{}", digit as char)).as_ref(), Ok(&d));
+        for unknown in [
+            format!("\\x{digit:02x}"),
+            format!("\\{digit:o}"),
+            format!("\\U{digit:08x}"),
+        ] {
+            assert!(read(unknown).is_err());
+        }
+    }
+}
+
+#[test]
+fn a_backslash_around_a_block_is_no_escape() {
+    let data = format!("C:\\users\\keys\\\n{}\\u12", text("openssl_pkcs8.pem"));
+    assert_eq!(
+        keys::read_secret_key(data.as_bytes(), None),
+        Ok(secret(sample(), "d"))
+    );
+}
+
+#[test]
+fn utf16_may_end_in_a_line_end_of_one_byte() {
+    for data in &encodings(sample().text("d"))[1..5] {
+        let data = [data, &b"\n"[..]].concat();
+        assert_eq!(
+            keys::read_secret_key(&data, None),
+            Ok(secret(sample(), "d"))
         );
     }
 }

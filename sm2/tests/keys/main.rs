@@ -3,9 +3,11 @@
 mod bundles;
 mod common;
 mod damage;
+mod devices;
 mod encrypted;
 mod envelope;
 mod layout;
+mod reports;
 mod structures;
 mod vectors;
 mod wiping;

@@ -47,6 +47,24 @@ fn a_number_may_grow_only_by_zeros() {
 }
 
 #[test]
+fn the_number_may_be_an_integer() {
+    let d = report("report-043").bytes("d");
+    let expected = Ok(secret(report("report-043"), "d"));
+    let sec1 = |digits: &[u8]| sequence(&[&integer(1), &tlv(2, digits)]);
+    // Its top bit is set, so DER has a sign byte, which some leave out.
+    for der in [sec1(&[&[0], &d[..]].concat()), sec1(&d)] {
+        let wrapped = sequence(&[&integer(0), &algorithm(EC_KEY, &oid(SM2)), &octets(&der)]);
+        assert_eq!(keys::read_secret_key(&der, None), expected);
+        assert_eq!(keys::read_secret_key(&wrapped, None), expected);
+    }
+    assert_refused(
+        keys::read_secret_key(&sec1(&d[..31]), None),
+        InvalidKey,
+        "out of range",
+    );
+}
+
+#[test]
 fn each_explicit_parameter_must_be_sm2s() {
     let der = file("openssl_sec1_explicit.der");
     // The ends of the field's type, p, a, b, the generator, n and the cofactor.
@@ -103,9 +121,9 @@ fn other_structures_are_named() {
         (
             sequence(&[&number, &pkcs7, &empty]),
             Unsupported,
-            "openssl pkcs12",
+            "PKCS #12",
         ),
-        (pkcs7.clone(), Unsupported, "openssl pkcs7"),
+        (pkcs7.clone(), Unsupported, "PKCS #7"),
         (file("gmsm_enveloped.der"), WrongKind, "open_envelope"),
         (sequence(&[&bytes, &bytes]), Malformed, "not that of a key"),
         (sequence(&[&number, &bytes]), Malformed, "not that of a key"),

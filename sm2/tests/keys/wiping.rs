@@ -64,6 +64,9 @@ fn reading_leaves_no_key_on_the_heap() {
         hex(&der).into(),
         base64(&der).into(),
         file("openssl_sec1.der"),
+        format!("{pem:?}").into(),
+        [&[0xc3; 2000], pem.as_bytes(), &[0xc3; 2000]].concat(),
+        keys::write_device_secret_key(&secret(sample(), "d")).to_vec(),
         // Those that are refused.
         der[..100].to_vec(),
         pem.repeat(2).into(),

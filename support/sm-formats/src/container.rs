@@ -26,6 +26,8 @@ pub enum Contents<'a> {
     Base64 {
         /// What it stands for.
         bytes: Buffer,
+        /// How many `=` it ends in.
+        padding: usize,
         /// If so, and `bytes` make no sense, the cause is [`Error::BadHex`].
         is_nearly_hex: bool,
     },
@@ -49,6 +51,7 @@ pub fn open(data: &[u8]) -> Result<Contents<'_>> {
         return Err(Error::NoBeginLine);
     }
     let squeezed = text::squeeze(&ascii);
+    drop(ascii);
     if squeezed.is_empty() {
         return Err(Error::Empty);
     }
@@ -63,6 +66,11 @@ pub fn open(data: &[u8]) -> Result<Contents<'_>> {
     match digits::decode_base64(&squeezed) {
         Some(bytes) => Ok(Contents::Base64 {
             bytes,
+            padding: squeezed
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == b'=')
+                .count(),
             is_nearly_hex,
         }),
         None if is_nearly_hex => Err(Error::BadHex),
