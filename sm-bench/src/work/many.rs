@@ -9,8 +9,7 @@ use crate::{
     error::Result,
     measure::job::{self, Buffer, Job},
 };
-use aead::AeadInOut;
-use cipher::{Array, BlockModeEncrypt, InnerIvInit, KeyInit};
+use cipher::{Array, KeyInit};
 use getrandom::SysRng;
 use shangmi_sm2::{
     PublicKey, SecretKey,
@@ -19,7 +18,7 @@ use shangmi_sm2::{
     elliptic_curve::sec1::ToSec1Point,
     pke::{DecryptingKey, Format},
 };
-use shangmi_sm4::{Sm4, Sm4CbcEnc, Sm4Ccm, Sm4Gcm, Sm4Xts};
+use shangmi_sm4::{Message, Sm4, Sm4CbcEnc, Sm4Ccm, Sm4Gcm, Sm4Xts};
 use signature::{Signer, Verifier};
 use std::array;
 
@@ -49,43 +48,50 @@ fn sm4(batch: &Batch) -> Result<Job> {
     let ivs: [_; ITEMS] = array::from_fn(|index| batch.tasks[index].iv());
     Ok(match batch.work {
         Work::CbcEncrypt => job::writing(batch.buffer(), move |data| {
-            for (iv, data) in ivs.iter().zip(data.chunks_mut(size)) {
-                Sm4CbcEnc::inner_iv_init(cipher.clone(), iv.into())
-                    .encrypt_blocks(Array::slice_as_chunks_mut(data).0);
-            }
+            let mut parts = data.chunks_mut(size);
+            let mut streams = ivs.map(|iv| {
+                (
+                    iv.into(),
+                    Array::slice_as_chunks_mut(parts.next().unwrap_or_default()).0,
+                )
+            });
+            Sm4CbcEnc::encrypt_many(&cipher, &mut streams);
             Ok(())
         }),
         Work::Xts => {
             let xts = Sm4Xts::from_ciphers(cipher, Sm4::new(&TWEAK_KEY.into()));
+            let first = u128::from_le_bytes(ivs[0]);
             job::writing(batch.buffer(), move |data| {
-                for (iv, data) in ivs.iter().zip(data.chunks_mut(size)) {
-                    xts.encrypt(iv, data)?;
-                }
-                Ok(())
+                Ok(xts.encrypt_sectors(first, size, data)?)
             })
         }
-        Work::GcmSeal => seal(batch, Sm4Gcm::from(cipher)),
-        Work::CcmSeal => seal(batch, Sm4Ccm::from(cipher)),
+        Work::GcmSeal => {
+            let gcm = Sm4Gcm::from(cipher);
+            seal(batch, move |messages| gcm.encrypt_many(messages))
+        }
+        Work::CcmSeal => {
+            let ccm = Sm4Ccm::from(cipher);
+            seal(batch, move |messages| ccm.encrypt_many(messages))
+        }
         work => return Err(format!("there is no {work:?} for many items").into()),
     })
 }
 
-fn seal(
-    batch: &Batch,
-    aead: impl AeadInOut<NonceSize = aead::consts::U12, TagSize = aead::consts::U16> + 'static,
-) -> Job {
+fn seal(batch: &Batch, encrypt: impl Fn(&mut [Message<'_>]) -> aead::Result<()> + 'static) -> Job {
     let size = batch.size;
     let nonces: [_; ITEMS] = array::from_fn(|index| batch.tasks[index].nonce());
     job::writing(batch.buffer(), move |buffer| {
         let (data, tags) = buffer.split_at_mut(ITEMS * size);
-        for ((nonce, data), tag) in nonces
-            .iter()
-            .zip(data.chunks_mut(size))
-            .zip(tags.as_chunks_mut::<16>().0)
-        {
-            *tag = aead
-                .encrypt_inout_detached(nonce.into(), &[], data.into())?
-                .into();
+        let mut parts = data.chunks_mut(size);
+        let mut messages: [_; ITEMS] = array::from_fn(|index| Message {
+            nonce: nonces[index].into(),
+            tag: Array::default(),
+            associated_data: &[],
+            buffer: parts.next().unwrap_or_default(),
+        });
+        encrypt(&mut messages)?;
+        for (tag, message) in tags.as_chunks_mut().0.iter_mut().zip(&messages) {
+            *tag = message.tag.0;
         }
         Ok(())
     })
