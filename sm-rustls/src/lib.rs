@@ -4,14 +4,18 @@
 mod group;
 mod hash;
 mod record;
+mod scheme;
 mod sign;
+mod spelling;
 mod verify;
 
-pub use sign::load_key;
+pub use scheme::{HANDSHAKE_ID, SM2SIG_SM3};
+pub use sign::{certified_key, load_key};
+pub use spelling::AnySm2Key;
 
 use record::Aead;
 use rustls::{
-    CipherSuite, CipherSuiteCommon, SignatureScheme, SupportedCipherSuite, Tls13CipherSuite,
+    CipherSuite, CipherSuiteCommon, SupportedCipherSuite, Tls13CipherSuite,
     crypto::{CryptoProvider, GetRandomFailed, SecureRandom, SupportedKxGroup},
 };
 use shangmi_sm4::{Sm4Ccm, Sm4Gcm};
@@ -66,13 +70,6 @@ pub static TLS_SM4_CCM_SM3: SupportedCipherSuite = SupportedCipherSuite::Tls13(&
 
 /// The group curveSM2 (41): ephemeral Diffie-Hellman on the SM2 curve.
 pub static CURVE_SM2: &dyn SupportedKxGroup = &group::CurveSm2;
-
-/// The signature scheme sm2sig_sm3 (0x0708).
-pub const SM2SIG_SM3: SignatureScheme = SignatureScheme::Unknown(0x0708);
-
-/// The signer's ID in a CertificateVerify message (RFC 8998, 3.2.1). A signer of your own, such as
-/// one for a key in hardware, needs it for ZA. Certificates use SM2's default ID instead.
-pub const HANDSHAKE_ID: &str = "TLSv1.3+GM+Cipher+Suite";
 
 #[derive(Debug)]
 struct SystemRandom;

@@ -39,7 +39,7 @@ impl Pki {
         }
     }
 
-    fn roots(&self) -> Arc<RootCertStore> {
+    pub(crate) fn roots(&self) -> Arc<RootCertStore> {
         let mut roots = RootCertStore::empty();
         roots.add(self.root.chain().unwrap().remove(0)).unwrap();
         roots.into()

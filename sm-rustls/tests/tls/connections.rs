@@ -32,7 +32,10 @@ fn input(to: &mut Connection, mut wire: &[u8]) -> Result<Vec<u8>, Error> {
     Ok(data)
 }
 
-fn handshake(mut client: Connection, mut server: Connection) -> Result<[Connection; 2], Error> {
+pub(crate) fn handshake(
+    mut client: Connection,
+    mut server: Connection,
+) -> Result<[Connection; 2], Error> {
     while client.wants_write() {
         input(&mut server, &output(&mut client))?;
         input(&mut client, &output(&mut server))?;

@@ -18,6 +18,7 @@ use shangmi_sm2::{
 use sm_rustls::{SM2SIG_SM3, load_key, provider};
 use testkit::Case;
 
+/// As RFC 8998 gives them.
 const HANDSHAKE_ID: &str = "TLSv1.3+GM+Cipher+Suite";
 const CERTIFICATE_ID: &str = "1234567812345678";
 

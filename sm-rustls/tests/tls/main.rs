@@ -5,3 +5,4 @@ mod common;
 mod connections;
 mod keys;
 mod parts;
+mod spellings;
