@@ -34,7 +34,9 @@ impl FormError {
 
     /// Says what `bytes` are, or else what they should have been.
     fn about(bytes: &[u8], otherwise: &'static str) -> Self {
-        Self(if layout::is_still_text(bytes) {
+        Self(if bytes.is_empty() {
+            "the signature is empty"
+        } else if layout::is_still_text(bytes) {
             "the signature is still text: decode its hex or base64 first"
         } else if device(bytes).is_some() {
             "the signature is a structure of GM/T 0016 or 0018: read it with `from_device_bytes`"
