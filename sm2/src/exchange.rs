@@ -136,6 +136,12 @@ impl Initiator {
         Ok((Self(side), r_a))
     }
 
+    /// Replaces the peer. R_A does not depend on it, so where B's key comes only with B's answer,
+    /// as in TLCP, start with any stand-in and name the real one here.
+    pub fn set_peer(&mut self, peer: &Peer) {
+        self.0.peer = peer.clone();
+    }
+
     /// Checks the peer's answer (A5 to A10), fills `key_out`, and gives S_A to send to the peer.
     ///
     /// # Errors

@@ -61,6 +61,22 @@ fn for_each_case(valid: bool, mut check: impl FnMut(&Case)) {
 }
 
 #[test]
+fn the_initiator_may_learn_its_peer_after_it_has_started() {
+    for_each_case(true, |case| {
+        let mut a = View::new(case, 'a', 'b').unwrap();
+        let stand_in = Peer::new("", &a.their_ephemeral).unwrap();
+        let peer = std::mem::replace(&mut a.peer, stand_in);
+        let mut initiator = a.start();
+        initiator.set_peer(&peer);
+        let mut key = vec![0; case.number("key_length")];
+        initiator
+            .finish(&a.their_ephemeral, &a.their_hash, &mut key)
+            .unwrap();
+        assert_eq!(key, case.bytes("key"));
+    });
+}
+
+#[test]
 fn both_sides_reach_every_vectors_key_and_hashes_on_every_back_end() {
     for_each_case(true, |case| {
         let mut a = View::new(case, 'a', 'b').unwrap();
