@@ -6,7 +6,7 @@ use crate::{
     AffinePoint, Backend, FieldBytes, ProjectivePoint, Scalar,
     arithmetic::{mul, wnaf},
     backend::{Portable, dispatch},
-    curve::{Affine, Fe, FieldOps, Ring},
+    curve::{Affine, Fe, FieldOps},
 };
 use core::cell::Cell;
 use elliptic_curve::PrimeField;
@@ -169,9 +169,7 @@ impl Counting<'_> {
     }
 }
 
-impl Ring for Counting<'_> {
-    type Element = Fe;
-
+impl FieldOps for Counting<'_> {
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         self.tally(|counts| &mut counts.mul).mul(a, b)
     }
@@ -183,9 +181,7 @@ impl Ring for Counting<'_> {
     fn sub(self, a: &Fe, b: &Fe) -> Fe {
         Portable.sub(a, b)
     }
-}
 
-impl FieldOps for Counting<'_> {
     fn invert(self, a: &Fe) -> Fe {
         self.tally(|counts| &mut counts.invert).invert(a)
     }

@@ -2,6 +2,8 @@
 //!
 //! Everything here runs in constant time unless its name ends in `_vartime`.
 
+mod digits;
+pub(crate) mod many;
 pub(crate) mod mul;
 mod scalar;
 pub(crate) mod table;

@@ -1,17 +1,11 @@
 //! Tables of odd multiples of a point, in affine coordinates.
 
-use crate::curve::{Affine, Chord, Fe, FieldOps, Jacobian};
+use crate::curve::{Affine, Chord, Fe, Jacobian, Ring, Row};
 use sm_low::int::limbs;
-
-/// The bits of a scalar that one row of a comb covers.
-pub(crate) const COMB_WIDTH: usize = 6;
-
-/// Row i of the comb of P holds 1, 3, 5, … 63 times 2⁶ⁱ·P.
-pub(crate) type Row = [Affine; 1 << (COMB_WIDTH - 1)];
 
 /// The rows that cover a whole scalar.
 #[cfg(any(feature = "alloc", feature = "precomputed-tables"))]
-pub(crate) const COMB_ROWS: usize = 256_usize.div_ceil(COMB_WIDTH);
+pub(crate) const COMB_ROWS: usize = 256_usize.div_ceil(crate::curve::COMB_WIDTH);
 
 /// Starts a table on a cache line, so that each point fills exactly one.
 #[repr(align(64))]
@@ -27,7 +21,9 @@ const GENERATOR_ROWS: usize = {
 
 /// The comb of G (86 KiB), or its first row alone (2 KiB) without `precomputed-tables`.
 ///
-/// The file holds each x and y as 32 big-endian bytes in Montgomery form. A test recomputes it.
+/// The file holds each x and y as 32 big-endian bytes in Montgomery form. The test
+/// `the_generator_table_holds_what_rustcrypto_computes` checks it, and writes it anew if
+/// `SM_WRITE_GENERATOR` is set.
 pub(crate) static GENERATOR: Aligned<[Row; GENERATOR_ROWS]> = {
     let (coordinates, _) = include_bytes!("generator.bin").as_chunks();
     let mut rows = [[Affine::ZERO; _]; _];
@@ -42,28 +38,69 @@ pub(crate) static GENERATOR: Aligned<[Row; GENERATOR_ROWS]> = {
 };
 
 /// P, 3P, 5P and so on, with one inversion. For the identity, every entry is (0, 0).
-///
-/// Each addition of 2P also brings 2P to the z of the sum (Meloni's co-Z addition), so the next one
-/// needs no rescaling. The group's order is a large prime, so no two operands share their x.
-pub(crate) fn odd_multiples<const N: usize>(f: impl FieldOps, point: &Jacobian) -> [Affine; N] {
-    let mut double = *point;
-    double.double(f);
-    let (mut step, mut z) = (double.numerators(), double.z);
+pub(crate) fn odd_multiples<R: Ring, const LEN: usize>(
+    f: R,
+    point: &Jacobian<R::Element>,
+) -> [Affine<R::Element>; LEN] {
+    let mut multiples = Multiples::blank(f);
+    let z = multiples.fill(f, point);
+    *multiples.normalize(f, f.invert(&z))
+}
 
-    // Doubling multiplies z by y. The z of entry i is that of entry i − 1 times `ratios[i]`.
-    let mut table = [point.numerators().scale(f, &point.y); N];
-    let mut ratios = [Fe::ONE; N];
-    for i in 1..N {
-        let last = &table[i - 1];
-        let chord = Chord::new(f, [&step.x, &step.y], [&last.x, &last.y]);
-        z = f.mul(&z, &chord.h);
-        (table[i], step, ratios[i]) = (chord.sum, chord.first, chord.h);
+/// Odd multiples of a point on their way to affine coordinates, so that several tables can share
+/// an inversion.
+#[derive(Clone, Copy)]
+pub(super) struct Multiples<E, const LEN: usize> {
+    numerators: [Affine<E>; LEN],
+    /// The z of entry i is that of entry i − 1 times `ratios[i]`.
+    ratios: [E; LEN],
+}
+
+impl<E: Copy, const LEN: usize> Multiples<E, LEN> {
+    #[inline(always)]
+    pub(super) fn blank(f: impl Ring<Element = E>) -> Self {
+        let one = f.one();
+        Self {
+            numerators: [Affine { x: one, y: one }; LEN],
+            ratios: [one; LEN],
+        }
     }
 
-    let mut inverse = f.invert(&z);
-    for (entry, ratio) in table.iter_mut().zip(&ratios).rev() {
-        *entry = entry.scale(f, &inverse);
-        inverse = f.mul(ratio, &inverse);
+    /// Computes the multiples of `point`, and returns the z of the last.
+    ///
+    /// Each addition of 2P also brings 2P to the z of the sum (Meloni's co-Z addition), so the next
+    /// one needs no rescaling. The group's order is a large prime, so no two operands share their x.
+    pub(super) fn fill(&mut self, f: impl Ring<Element = E>, point: &Jacobian<E>) -> E {
+        let mut double = *point;
+        double.double(f);
+        let (mut step, mut z) = (double.numerators(), double.z);
+        // Doubling multiplies z by y.
+        self.numerators[0] = point.numerators().scale(f, &point.y);
+        f.enable(
+            #[inline(always)]
+            || {
+                for i in 1..LEN {
+                    let last = &self.numerators[i - 1];
+                    let chord = Chord::new(f, [&step.x, &step.y], [last.x.into(), last.y.into()]);
+                    z = f.mul(&z, &chord.h);
+                    (step.x, step.y) = (f.reduce(chord.first.x), f.reduce(chord.first.y));
+                    (self.numerators[i], self.ratios[i]) = (chord.sum, chord.h);
+                }
+            },
+        );
+        z
     }
-    table
+
+    /// The table, given the inverse of what [`fill`](Self::fill) returned.
+    pub(super) fn normalize(
+        &mut self,
+        f: impl Ring<Element = E>,
+        mut inverse: E,
+    ) -> &[Affine<E>; LEN] {
+        for (entry, ratio) in self.numerators.iter_mut().zip(&self.ratios).rev() {
+            *entry = entry.scale(f, &inverse);
+            inverse = f.product(ratio, &inverse);
+        }
+        &self.numerators
+    }
 }

@@ -4,8 +4,8 @@ use super::{
     Scalar,
     table::{self, GENERATOR},
 };
-use crate::curve::{Affine, FieldOps, Jacobian};
-use sm_low::{Mask, int::limbs};
+use crate::curve::{Affine, FieldOps, Jacobian, Lanes};
+use sm_low::int::limbs;
 
 /// How many odd multiples of a new point pay for themselves: a width of 5.
 pub(crate) const TABLE_LEN: usize = 8;
@@ -51,7 +51,7 @@ fn sum_vartime(f: impl FieldOps, terms: &[Term<'_>]) -> Jacobian {
             if digit != 0 {
                 let Affine { x, y } = term.table[usize::from(digit.unsigned_abs() / 2)];
                 // A branch on the sign would be mispredicted half of the time.
-                let y = y.negate_if(f, Mask::from_bit((digit < 0).into()));
+                let y = f.negate_if(&y, &[(digit < 0).into()]);
                 sum.add_vartime(f, &Affine { x, y });
             }
         }
@@ -66,10 +66,19 @@ pub(crate) fn mul_add_base_vartime<const LEN: usize>(
     t: &Scalar,
     s: &Scalar,
 ) -> Jacobian {
-    let base = Term::new_vartime(&GENERATOR.0[0], s);
     if point.z.is_zero_vartime() {
-        return sum_vartime(f, &[base]);
+        return sum_vartime(f, &[Term::new_vartime(&GENERATOR.0[0], s)]);
     }
-    let table: [Affine; LEN] = table::odd_multiples(f, point);
-    sum_vartime(f, &[base, Term::new_vartime(&table, t)])
+    mul_table_add_base_vartime(f, &table::odd_multiples::<_, LEN>(f, point), t, s)
+}
+
+/// t·P + s·G, from the odd multiples of P.
+pub(super) fn mul_table_add_base_vartime(
+    f: impl FieldOps,
+    table: &[Affine],
+    t: &Scalar,
+    s: &Scalar,
+) -> Jacobian {
+    let base = Term::new_vartime(&GENERATOR.0[0], s);
+    sum_vartime(f, &[base, Term::new_vartime(table, t)])
 }

@@ -8,18 +8,15 @@
 //! architecture's baseline appear only in methods of a token that detection alone can make.
 
 /// Joins instructions into one template. Each stands in brackets, and may be made of pieces.
-#[cfg(any(
-    target_arch = "aarch64",
-    all(target_arch = "x86_64", target_feature = "sse2")
-))]
+#[allow(unused_macros, reason = "some targets have no assembly")]
 macro_rules! lines {
     ($([$($piece:expr),+])+) => { concat!($($($piece,)+ "\n",)+) };
 }
 
-#[cfg(target_arch = "aarch64")]
+#[cfg(all(target_arch = "aarch64", not(miri)))]
 mod aarch64;
 mod portable;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
 mod x86_64;
 
 pub(crate) use portable::Portable;
@@ -38,9 +35,11 @@ pub struct Backend(pub(crate) Kind);
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub(crate) enum Kind {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+    Ifma(x86_64::Ifma),
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
     Mulx(x86_64::Mulx),
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
     Umulh(aarch64::Umulh),
     Portable(Portable),
 }
@@ -58,11 +57,11 @@ impl Backend {
     #[inline]
     pub fn available() -> impl Iterator<Item = Self> {
         [
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            x86_64::Mulx::detect_with_ifma().map(Kind::Mulx),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+            x86_64::Ifma::detect().map(Kind::Ifma),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
             x86_64::Mulx::detect().map(Kind::Mulx),
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", not(miri)))]
             Some(Kind::Umulh(aarch64::Umulh)),
             Some(Kind::Portable(Portable)),
         ]
@@ -74,9 +73,11 @@ impl Backend {
     /// A short name: `avx512-ifma`, `mulx-adx`, `umulh` or `portable`.
     pub fn name(self) -> &'static str {
         match self.0 {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Kind::Mulx(token) => token.name(),
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+            Kind::Ifma(_) => "avx512-ifma",
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+            Kind::Mulx(_) => "mulx-adx",
+            #[cfg(all(target_arch = "aarch64", not(miri)))]
             Kind::Umulh(_) => "umulh",
             Kind::Portable(_) => "portable",
         }
@@ -89,17 +90,39 @@ impl fmt::Debug for Backend {
     }
 }
 
-/// Evaluates `$body` with `$f` bound to the [`FieldOps`] token of a [`Backend`]. It stands in for
+/// Evaluates `$body` with `$f` bound to the `FieldOps` token of a [`Backend`]. It stands in for
 /// a closure that is generic over the token's type.
 macro_rules! dispatch {
     ($backend:expr, |$f:ident| $body:expr) => {
         match $backend.0 {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+            $crate::backend::Kind::Ifma($f) => $body,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
             $crate::backend::Kind::Mulx($f) => $body,
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", not(miri)))]
             $crate::backend::Kind::Umulh($f) => $body,
             $crate::backend::Kind::Portable($f) => $body,
         }
     };
 }
 pub(crate) use dispatch;
+
+/// Like [`dispatch`], with `$f` bound to the back end's widest `Lanes` token, and the constant
+/// `$n` to its count of lanes.
+macro_rules! dispatch_lanes {
+    ($backend:expr, |$f:ident, $n:ident| $body:expr) => {
+        match $backend.0 {
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+            $crate::backend::Kind::Ifma(token) => {
+                const $n: usize = 8;
+                let $f = token.lanes();
+                $body
+            }
+            _ => {
+                const $n: usize = 1;
+                $crate::backend::dispatch!($backend, |$f| $body)
+            }
+        }
+    };
+}
+pub(crate) use dispatch_lanes;

@@ -1,6 +1,6 @@
 //! Field arithmetic in plain Rust, for any word size and byte order.
 
-use crate::curve::{Fe, FieldOps, Ring, params::P};
+use crate::curve::{Fe, FieldOps, params::P};
 use sm_low::{
     Mask,
     int::{Limbs, limbs},
@@ -10,9 +10,7 @@ use sm_low::{
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub(crate) struct Portable;
 
-impl Ring for Portable {
-    type Element = Fe;
-
+impl FieldOps for Portable {
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         reduce(limbs::mul_wide(&a.0, &b.0))
     }
@@ -25,9 +23,7 @@ impl Ring for Portable {
     fn sub(self, a: &Fe, b: &Fe) -> Fe {
         Fe(P.sub(&a.0, &b.0))
     }
-}
 
-impl FieldOps for Portable {
     #[inline]
     fn add(self, a: &Fe, b: &Fe) -> Fe {
         Fe(P.add(&a.0, &b.0))

@@ -1,6 +1,6 @@
 //! Elements of the field modulo p. Their multiplication belongs to the back ends.
 
-use super::{FieldOps, params::P};
+use super::params::P;
 use sm_low::{
     Mask,
     int::{self, Limbs, limbs},
@@ -57,39 +57,8 @@ impl Fe {
         Self(P.sub(&[0; 4], &self.0))
     }
 
-    #[inline(always)]
-    pub(crate) fn negate_if(&self, f: impl FieldOps, mask: Mask) -> Self {
-        Self::select(mask, &f.sub(&Self::ZERO, self), self)
-    }
-
     /// The inverse, or 0 for 0.
     pub(crate) fn invert(&self) -> Self {
         Self(int::invert(&self.0, &P))
-    }
-
-    /// A square root, and whether there is one.
-    ///
-    /// p ≡ 3 modulo 4, so the root is the power (p + 1)/4 = (2³² − 1)·(2¹⁶⁰ − 1)·2⁶².
-    pub(crate) fn sqrt(&self, f: impl FieldOps) -> (Self, Mask) {
-        let root = self.pow_ones(f, 32).pow_ones(f, 160).square_times(f, 62);
-        (root, root.square_times(f, 1).equals(self))
-    }
-
-    /// The power 2^`count` − 1, whose exponent is `count` ones.
-    fn pow_ones(&self, f: impl FieldOps, count: u32) -> Self {
-        if count == 1 {
-            return *self;
-        }
-        let (ones, shift, low) = if count % 2 == 1 {
-            (self.pow_ones(f, count - 1), 1, *self)
-        } else {
-            let half = self.pow_ones(f, count / 2);
-            (half, count / 2, half)
-        };
-        f.mul(&low, &ones.square_times(f, shift))
-    }
-
-    fn square_times(&self, f: impl FieldOps, count: u32) -> Self {
-        (0..count).fold(*self, |a, _| f.square(&a))
     }
 }

@@ -9,13 +9,18 @@ mod formulas;
 #[cfg(feature = "arithmetic")]
 pub(crate) mod params;
 #[cfg(feature = "arithmetic")]
+mod points;
+#[cfg(feature = "arithmetic")]
 mod ring;
+#[cfg(feature = "arithmetic")]
+mod sqrt;
 #[cfg(feature = "arithmetic")]
 pub(crate) mod uint;
 
 #[cfg(feature = "arithmetic")]
 pub(crate) use self::{
     field::Fe,
-    formulas::{Affine, Chord, Jacobian, Xyzz},
-    ring::{FieldOps, LANE_TERMS, Ring},
+    formulas::Chord,
+    points::{Affine, COMB_WIDTH, Jacobian, Row, Xyzz},
+    ring::{FieldOps, LANE_TERMS, Lanes, Ring},
 };

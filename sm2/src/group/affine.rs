@@ -3,7 +3,7 @@
 use crate::{
     FieldBytes, Sm2,
     backend::{Backend, dispatch},
-    curve::{Affine, Fe, Ring},
+    curve::{Affine, Fe, FieldOps},
 };
 use elliptic_curve::{
     Generate,
@@ -70,7 +70,7 @@ impl AffineCoordinates for AffinePoint {
         let (x, x_in_range) = Fe::from_bytes(x.as_ref());
         let (y, y_in_range) = Fe::from_bytes(y.as_ref());
         let on_curve = dispatch!(Backend::detect(), |f| {
-            Affine::curve_polynomial(f, &x).equals(&f.square(&y))
+            x.curve_polynomial(f).equals(&f.square(&y))
         });
         let coordinates = Affine { x, y };
         let valid = on_curve & x_in_range & y_in_range;
@@ -97,9 +97,7 @@ impl AffineCoordinates for AffinePoint {
 impl DecompressPoint<Sm2> for AffinePoint {
     fn decompress(x: &FieldBytes, y_is_odd: Choice) -> CtOption<Self> {
         let (x, in_range) = Fe::from_bytes(x.as_ref());
-        let (y, on_curve) = dispatch!(Backend::detect(), |f| {
-            Affine::curve_polynomial(f, &x).sqrt(f)
-        });
+        let (y, on_curve) = dispatch!(Backend::detect(), |f| { x.curve_polynomial(f).sqrt(f) });
         let point = Self {
             coordinates: Affine { x, y },
         };

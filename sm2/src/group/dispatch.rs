@@ -99,7 +99,7 @@ impl Backend {
 /// The comb of a public point other than the identity.
 #[cfg(feature = "alloc")]
 #[derive(Clone)]
-pub(crate) struct PreparedPoint(alloc::boxed::Box<[table::Row]>);
+pub(crate) struct PreparedPoint(alloc::boxed::Box<[crate::curve::Row]>);
 
 #[cfg(feature = "alloc")]
 impl PreparedPoint {
@@ -108,7 +108,7 @@ impl PreparedPoint {
         let rows = (0..table::COMB_ROWS).map(|_| {
             dispatch!(backend, |f| {
                 let row = table::odd_multiples(f, &base);
-                (0..table::COMB_WIDTH).for_each(|_| base.double(f));
+                (0..crate::curve::COMB_WIDTH).for_each(|_| base.double(f));
                 row
             })
         });

@@ -4,6 +4,7 @@ mod affine;
 mod dispatch;
 mod encoding;
 mod hazmat;
+mod many;
 mod operators;
 mod projective;
 #[cfg(test)]

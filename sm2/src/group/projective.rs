@@ -5,7 +5,7 @@ use crate::{
     Scalar,
     backend::{Backend, dispatch},
     curve::{
-        Fe, FieldOps, Jacobian, Ring,
+        Fe, FieldOps, Jacobian,
         params::{N, P},
     },
 };

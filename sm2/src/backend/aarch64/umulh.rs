@@ -3,7 +3,7 @@
 //! The reduction is the one that the portable back end explains. It uses shifts, because the
 //! multiplier is the bottleneck on Neoverse N1 and Cortex-A72.
 
-use crate::curve::{Fe, FieldOps, Ring};
+use crate::curve::{Fe, FieldOps};
 use core::arch::asm;
 
 /// Needs only the base instruction set.
@@ -83,9 +83,7 @@ macro_rules! reduce {
 }
 
 #[rustfmt::skip]
-impl Ring for Umulh {
-    type Element = Fe;
-
+impl FieldOps for Umulh {
     #[inline(always)]
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         let (t0, t1, t2, t3);
@@ -170,10 +168,7 @@ impl Ring for Umulh {
         }
         Fe([t0, t1, t2, t3])
     }
-}
 
-#[rustfmt::skip]
-impl FieldOps for Umulh {
     #[inline(always)]
     fn add(self, a: &Fe, b: &Fe) -> Fe {
         let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;

@@ -3,4 +3,4 @@
 mod ifma;
 mod mulx;
 
-pub(crate) use mulx::Mulx;
+pub(crate) use self::{ifma::Ifma, mulx::Mulx};

@@ -8,34 +8,19 @@
 //! one term beforehand. The addition then carries out exactly if the sum is at least p, and in that
 //! case has already subtracted p. Otherwise, adding p takes the bias off again.
 
-use super::ifma::Ifma;
-use crate::curve::{Affine, Fe, FieldOps, Ring, Xyzz};
+use crate::curve::{Affine, Fe, FieldOps};
 use core::arch::{asm, x86_64::*};
-
-cpufeatures::new!(features, "adx", "avx2", "bmi2");
+use sm_low::barrier;
 
 /// Proof that the CPU has ADX, AVX2 and BMI2.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
-pub(crate) struct Mulx {
-    /// Takes over table scans and long sums, where the CPU has that too.
-    ifma: Option<Ifma>,
-}
+pub(crate) struct Mulx(());
 
 impl Mulx {
     #[inline]
     pub(crate) fn detect() -> Option<Self> {
         // valgrind executes ADX but hides it in CPUID, and the taint check must reach this code.
-        (cfg!(shangmi_taint) || features::get()).then_some(Self { ifma: None })
-    }
-
-    #[inline]
-    pub(crate) fn detect_with_ifma() -> Option<Self> {
-        let ifma = Some(Ifma::detect()?);
-        Self::detect().map(|_| Self { ifma })
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        self.ifma.map_or("mulx-adx", |_| "avx512-ifma")
+        (cfg!(shangmi_taint) || detected()).then_some(Self(()))
     }
 }
 
@@ -101,9 +86,7 @@ macro_rules! reduce {
 }
 
 #[rustfmt::skip]
-impl Ring for Mulx {
-    type Element = Fe;
-
+impl FieldOps for Mulx {
     #[inline(always)]
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         let (t0, t1, t2, t3);
@@ -199,10 +182,7 @@ impl Ring for Mulx {
         }
         Fe([t0, t1, t2, t3])
     }
-}
 
-#[rustfmt::skip]
-impl FieldOps for Mulx {
     #[inline(always)]
     fn add(self, a: &Fe, b: &Fe) -> Fe {
         let Fe([mut t0, mut t1, mut t2, mut t3]) = *a;
@@ -243,38 +223,29 @@ impl FieldOps for Mulx {
 
     #[inline(always)]
     fn lookup<const N: usize>(self, table: &[Affine; N], index: u32) -> Affine {
-        match self.ifma {
-            Some(ifma) => ifma.lookup(table, index),
-            // SAFETY: `self` proves AVX2.
-            None => unsafe { scan(table, index) },
-        }
-    }
-
-    #[inline(always)]
-    fn sum_in_lanes(self, term: &dyn Fn(usize) -> Affine) -> Option<Xyzz> {
-        self.ifma.map(|ifma| ifma.sum(term))
+        // SAFETY: `self` proves the features.
+        unsafe { scan(table, index) }
     }
 }
 
-#[target_feature(enable = "avx2")]
-fn scan<const N: usize>(table: &[Affine; N], index: u32) -> Affine {
-    // The count is hidden from the optimizer, which would otherwise compare it as a scalar.
-    let mut countdown = _mm256_set1_epi32(index.cast_signed());
-    // SAFETY: the block holds no instruction.
-    unsafe {
-        asm!("/* {} */", inout(ymm_reg) countdown, options(pure, nomem, nostack, preserves_flags));
-    }
-    let mut found = [_mm256_setzero_si256(); 2];
-    for entry in table {
-        let mask = _mm256_cmpeq_epi32(countdown, _mm256_setzero_si256());
-        countdown = _mm256_sub_epi32(countdown, _mm256_set1_epi32(1));
-        for (found, coordinate) in found.iter_mut().zip([&entry.x, &entry.y]) {
-            // SAFETY: a coordinate is 32 bytes, and the load needs no alignment.
-            let coordinate = unsafe { _mm256_loadu_si256(coordinate.0.as_ptr().cast()) };
-            *found = _mm256_or_si256(*found, _mm256_and_si256(mask, coordinate));
+sm_low::entry_points! {
+    features: ["adx", "avx2", "bmi2"];
+
+    fn scan<const N: usize>(table: &[Affine; N], index: u32) -> Affine {
+        // The count is hidden from the optimizer, which would otherwise compare it as a scalar.
+        let mut countdown = barrier::ymm(_mm256_set1_epi32(index.cast_signed()));
+        let mut found = [_mm256_setzero_si256(); 2];
+        for entry in table {
+            let mask = _mm256_cmpeq_epi32(countdown, _mm256_setzero_si256());
+            countdown = _mm256_sub_epi32(countdown, _mm256_set1_epi32(1));
+            for (found, coordinate) in found.iter_mut().zip([&entry.x, &entry.y]) {
+                // SAFETY: a coordinate is 32 bytes, and the load needs no alignment.
+                let coordinate = unsafe { _mm256_loadu_si256(coordinate.0.as_ptr().cast()) };
+                *found = _mm256_or_si256(*found, _mm256_and_si256(mask, coordinate));
+            }
         }
+        // SAFETY: both types are 64 bytes of plain integers.
+        let [x, y] = unsafe { core::mem::transmute::<[__m256i; 2], [[u64; 4]; 2]>(found) };
+        Affine { x: Fe(x), y: Fe(y) }
     }
-    // SAFETY: both types are 64 bytes of plain integers.
-    let [x, y] = unsafe { core::mem::transmute::<[__m256i; 2], [[u64; 4]; 2]>(found) };
-    Affine { x: Fe(x), y: Fe(y) }
 }

@@ -2,7 +2,7 @@ use crate::{
     Backend, FieldBytes, Scalar, U256,
     backend::dispatch,
     curve::{
-        Fe, FieldOps, Ring,
+        Fe, FieldOps,
         params::{N, P},
         uint,
     },

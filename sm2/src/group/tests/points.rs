@@ -1,7 +1,7 @@
 use super::{assert_same, their_multiple};
 use crate::{
     AffinePoint, Backend, ProjectivePoint, Scalar, U256,
-    arithmetic::table::{COMB_WIDTH, GENERATOR},
+    arithmetic::table::GENERATOR,
     backend::dispatch,
     curve::{
         Affine, Fe, FieldOps,
@@ -43,16 +43,23 @@ fn check_multiples_of_g(k: &Scalar, expected: &rustcrypto_sm2::AffinePoint) {
 #[test]
 fn the_generator_table_holds_what_rustcrypto_computes() {
     let mut base = rustcrypto_sm2::ProjectivePoint::GENERATOR;
-    for row in &GENERATOR.0 {
+    let mut expected = Vec::new();
+    for _ in 0..256_usize.div_ceil(COMB_WIDTH) {
         let multiples = core::iter::successors(Some(base), |last| Some(*last + base + base));
-        let multiples: Vec<_> = multiples.take(row.len()).collect();
-        let multiples: Vec<_> = rustcrypto_sm2::ProjectivePoint::batch_normalize(&multiples[..]);
-        for (entry, expected) in row.iter().zip(multiples) {
-            assert_eq!(entry.x.0, Fe::from_bytes_reduced(&expected.x().0).0);
-            assert_eq!(entry.y.0, Fe::from_bytes_reduced(&expected.y().0).0);
+        let multiples: Vec<_> = multiples.take(1 << (COMB_WIDTH - 1)).collect();
+        for point in rustcrypto_sm2::ProjectivePoint::batch_normalize(&multiples[..]) {
+            expected.extend([point.x(), point.y()].map(|c| Fe::from_bytes_reduced(&c.0).0));
         }
         base = (0..COMB_WIDTH).fold(base, |point, _| point.double());
     }
+    if std::env::var_os("SM_WRITE_GENERATOR").is_some() {
+        let bytes: Vec<u8> = expected.iter().flat_map(limbs::to_be_bytes).collect();
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/arithmetic/generator.bin");
+        std::fs::write(path, bytes).unwrap();
+    }
+    let table = GENERATOR.0.as_flattened().iter();
+    let table: Vec<_> = table.flat_map(|point| [point.x.0, point.y.0]).collect();
+    assert!(table == expected[..table.len()]);
 }
 
 #[test]
