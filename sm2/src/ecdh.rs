@@ -21,7 +21,7 @@
 //! the source is stuck out of range. [`generate_secret_key`](crate::generate_secret_key) gives an
 //! error instead, and its key works with [`diffie_hellman`].
 
-use crate::{AffinePoint, Backend, NonZeroScalar, Sm2};
+use crate::{AffinePoint, Backend, FieldBytes, NonZeroScalar, Sm2, batch, stack};
 use core::borrow::Borrow;
 use elliptic_curve::{point::AffineCoordinates, zeroize::Zeroizing};
 
@@ -38,6 +38,40 @@ pub fn diffie_hellman(
     secret_key: impl Borrow<NonZeroScalar>,
     public_key: impl Borrow<AffinePoint>,
 ) -> SharedSecret {
-    let product = Backend::detect().mul_affine(public_key.borrow(), secret_key.borrow());
-    Zeroizing::new(product).x().into()
+    stack::wiped(|| {
+        let product = Backend::detect().mul_affine(public_key.borrow(), secret_key.borrow());
+        Zeroizing::new(product).x().into()
+    })
+}
+
+/// What [`diffie_hellman`] gives for each pair of a secret key and a public key, in order, but
+/// faster.
+///
+/// The iterator is lazy, and works up to 32 items ahead; if it is dropped early, it wipes the secrets
+/// that it still holds. It needs no allocator.
+///
+/// ```
+/// use shangmi_sm2::{SecretKey, ecdh::diffie_hellman_many, elliptic_curve::Generate};
+///
+/// let server = SecretKey::generate().to_nonzero_scalar();
+/// let clients: Vec<_> = (0..10).map(|_| SecretKey::generate().public_key()).collect();
+/// let secrets = diffie_hellman_many(clients.iter().map(|client| (&server, client.as_affine())));
+/// assert_eq!(secrets.count(), 10);
+/// ```
+pub fn diffie_hellman_many<'s, 'p>(
+    items: impl IntoIterator<Item = (&'s NonZeroScalar, &'p AffinePoint)>,
+) -> impl Iterator<Item = SharedSecret> {
+    let one = |(d, point): (&NonZeroScalar, &AffinePoint)| {
+        Zeroizing::new(*diffie_hellman(d, point).raw_secret_bytes())
+    };
+    batch::map(items, batch::MIN_BATCH, one, shared_secrets).map(|x| SharedSecret::from(*x))
+}
+
+fn shared_secrets(items: &[(&NonZeroScalar, &AffinePoint)], x: &mut [Zeroizing<FieldBytes>]) {
+    let d = Zeroizing::new(batch::gather(items, |(d, _)| ***d));
+    let mut points = Zeroizing::new(batch::gather(items, |(_, point)| **point));
+    Backend::detect().mul_many(&mut points[..items.len()], &d[..items.len()]);
+    for (x, product) in x.iter_mut().zip(&*points) {
+        **x = product.x();
+    }
 }

@@ -33,6 +33,7 @@
 use crate::{
     AffinePoint, Backend, FieldBytes, NonZeroScalar, PublicKey, Scalar, SecretKey,
     secret::{self, reveal},
+    stack,
     za::{ID_TOO_LONG, za},
 };
 use core::fmt;
@@ -91,9 +92,11 @@ impl Party {
     ///
     /// If the ID is longer than 8,191 bytes, or the key is 0.
     pub fn new(id: impl AsRef<[u8]>, secret_key: &SecretKey) -> Result<Self, Error> {
-        let d = secret::scalar_of(secret_key).ok_or(Error::InvalidKey)?;
-        let z = za(id.as_ref(), &secret::public_point(&d)).ok_or(Error::IdTooLong)?;
-        Ok(Self { d, z })
+        stack::wiped(|| {
+            let d = secret::scalar_of(secret_key).ok_or(Error::InvalidKey)?;
+            let z = za(id.as_ref(), &secret::public_point(&d)).ok_or(Error::IdTooLong)?;
+            Ok(Self { d, z })
+        })
     }
 }
 
@@ -131,9 +134,11 @@ impl Initiator {
         party: &Party,
         peer: &Peer,
     ) -> Result<(Self, PublicKey), Error> {
-        let side = Side::new(rng, party, peer)?;
-        let r_a = side.ephemeral;
-        Ok((Self(side), r_a))
+        stack::wiped(|| {
+            let side = Side::new(rng, party, peer)?;
+            let r_a = side.ephemeral;
+            Ok((Self(side), r_a))
+        })
     }
 
     /// Replaces the peer. R_A does not depend on it, so where B's key comes only with B's answer,
@@ -153,14 +158,16 @@ impl Initiator {
         s_b: &[u8],
         key_out: &mut [u8],
     ) -> Result<[u8; 32], Error> {
-        let agreement = self.0.agree(Role::Initiator, r_b)?;
-        let transcript = agreement.transcript();
-        check(&agreement.confirmation(Role::Responder, &transcript), s_b)?;
-        agreement.derive(key_out)?;
-        // Public: S_A is sent in the clear.
-        Ok(declassify(
-            *agreement.confirmation(Role::Initiator, &transcript),
-        ))
+        stack::wiped_after_kdf(key_out.len(), || {
+            let agreement = self.0.agree(Role::Initiator, r_b)?;
+            let transcript = agreement.transcript();
+            check(&agreement.confirmation(Role::Responder, &transcript), s_b)?;
+            agreement.derive(key_out)?;
+            // Public: S_A is sent in the clear.
+            Ok(declassify(
+                *agreement.confirmation(Role::Initiator, &transcript),
+            ))
+        })
     }
 
     /// Fills `key_out` without confirmation. An impostor cannot compute the key, but nothing
@@ -170,7 +177,9 @@ impl Initiator {
     ///
     /// If `r_b` is unusable. Nothing is then written to `key_out`.
     pub fn finish_unconfirmed(self, r_b: &PublicKey, key_out: &mut [u8]) -> Result<(), Error> {
-        self.0.agree(Role::Initiator, r_b)?.derive(key_out)
+        stack::wiped_after_kdf(key_out.len(), || {
+            self.0.agree(Role::Initiator, r_b)?.derive(key_out)
+        })
     }
 }
 
@@ -192,16 +201,18 @@ impl Responder {
         peer: &Peer,
         r_a: &PublicKey,
     ) -> Result<(Self, PublicKey, [u8; 32]), Error> {
-        let side = Side::new(rng, party, peer)?;
-        let agreement = side.agree(Role::Responder, r_a)?;
-        let transcript = agreement.transcript();
-        // Public: S_B is sent in the clear.
-        let s_b = declassify(*agreement.confirmation(Role::Responder, &transcript));
-        let responder = Self {
-            expected_s_a: agreement.confirmation(Role::Initiator, &transcript),
-            agreement,
-        };
-        Ok((responder, side.ephemeral, s_b))
+        stack::wiped(|| {
+            let side = Side::new(rng, party, peer)?;
+            let agreement = side.agree(Role::Responder, r_a)?;
+            let transcript = agreement.transcript();
+            // Public: S_B is sent in the clear.
+            let s_b = declassify(*agreement.confirmation(Role::Responder, &transcript));
+            let responder = Self {
+                expected_s_a: agreement.confirmation(Role::Initiator, &transcript),
+                agreement,
+            };
+            Ok((responder, side.ephemeral, s_b))
+        })
     }
 
     /// Checks the peer's hash (B10) and fills `key_out`.
@@ -211,7 +222,7 @@ impl Responder {
     /// If `s_a` is wrong. Nothing is then written to `key_out`.
     pub fn finish(self, s_a: &[u8], key_out: &mut [u8]) -> Result<(), Error> {
         check(&self.expected_s_a, s_a)?;
-        self.agreement.derive(key_out)
+        stack::wiped_after_kdf(key_out.len(), || self.agreement.derive(key_out))
     }
 
     /// Fills `key_out` without confirmation: see [`Initiator::finish_unconfirmed`].
@@ -220,7 +231,7 @@ impl Responder {
     ///
     /// If `key_out` is longer than the KDF can fill.
     pub fn finish_unconfirmed(self, key_out: &mut [u8]) -> Result<(), Error> {
-        self.agreement.derive(key_out)
+        stack::wiped_after_kdf(key_out.len(), || self.agreement.derive(key_out))
     }
 }
 

@@ -37,6 +37,8 @@ mod asn1;
 #[cfg(feature = "arithmetic")]
 #[allow(unsafe_code)]
 mod backend;
+#[cfg(feature = "arithmetic")]
+mod batch;
 mod curve;
 #[cfg(feature = "arithmetic")]
 mod group;
@@ -46,7 +48,11 @@ pub mod internal;
 #[cfg(any(feature = "dsa", feature = "pke"))]
 mod layout;
 #[cfg(feature = "arithmetic")]
+mod public_keys;
+#[cfg(feature = "arithmetic")]
 mod secret;
+#[cfg(feature = "arithmetic")]
+mod stack;
 #[cfg(any(feature = "dsa", feature = "exchange"))]
 mod za;
 
@@ -55,6 +61,7 @@ pub use {
     arithmetic::Scalar,
     backend::Backend,
     group::{AffinePoint, ProjectivePoint},
+    public_keys::public_key_many,
     secret::generate_secret_key,
 };
 

@@ -5,7 +5,7 @@ mod memory;
 mod rng;
 mod vectors;
 
-pub use memory::{assert_wiped, remains, stored};
+pub use memory::{assert_wiped, remains, stack_left_by, stored};
 pub use rng::{FailingRng, FixedRng, SeededRng};
 pub use vectors::{Case, cases, unhex};
 

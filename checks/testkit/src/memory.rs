@@ -1,8 +1,9 @@
-//! Looks at the bytes that a value occupies, before and after it is dropped.
+//! Looks at the bytes that a value occupies, before and after it is dropped, and at the stack that
+//! a call leaves behind.
 
 #![allow(unsafe_code)]
 
-use std::mem::MaybeUninit;
+use std::{hint::black_box, mem::MaybeUninit};
 
 /// The bytes of `value` as they lie in memory. Those of its padding are arbitrary.
 pub fn stored<T: Copy>(value: T) -> Vec<u8> {
@@ -32,6 +33,37 @@ pub fn assert_wiped<T>(value: T, secrets: &[&[u8]]) {
             assert!(!holds(&after, piece), "secret {index} is left");
         }
     }
+}
+
+/// The 256 KiB of stack in which `operation` ran, nearest byte first. They were zero before.
+pub fn stack_left_by(operation: &mut dyn FnMut()) -> Vec<u8> {
+    type Window = MaybeUninit<[u8; 256 << 10]>;
+
+    /// Lays an uninitialized local over the stack below the caller.
+    #[inline(never)]
+    fn through_window(look: &mut dyn FnMut(&mut Window)) {
+        look(&mut Window::uninit());
+    }
+
+    /// Keeps the operation below the registers that `through_window` saves.
+    #[inline(never)]
+    fn lower_down(operation: &mut dyn FnMut()) {
+        let gap = [0_u8; 256];
+        black_box(&gap);
+        operation();
+        black_box(&gap);
+    }
+
+    let mut stack = Vec::new();
+    through_window(black_box(&mut |window| {
+        // SAFETY: the write covers the window and no more.
+        unsafe { window.as_mut_ptr().write_bytes(0, 1) };
+        black_box(window);
+    }));
+    lower_down(operation);
+    through_window(black_box(&mut |window| stack = snapshot(window)));
+    stack.reverse();
+    stack
 }
 
 fn around_drop<T>(value: T) -> [Vec<u8>; 2] {

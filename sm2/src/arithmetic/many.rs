@@ -14,15 +14,16 @@ use super::{
 };
 use crate::curve::{Affine, COMB_WIDTH, FieldOps, Jacobian, Lanes, Ring};
 use core::array;
-use elliptic_curve::Field;
 use sm_low::{Mask, wipe_with};
 
-/// The most items that one call takes. Small targets have no lanes, and little stack.
-pub(crate) const BATCH: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
-    32
-} else {
-    4
-};
+/// Whether the target has back ends with vectors. Those without have little stack, too.
+pub(crate) const WIDE: bool = cfg!(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon")
+));
+
+/// The most items that one call takes.
+pub(crate) const BATCH: usize = if WIDE { 32 } else { 4 };
 
 /// `out[i]` = `scalars[i]`·G, where (0, 0) stands for the identity.
 pub(crate) fn mul_base<F: Lanes<N>, const N: usize, const G: usize>(
@@ -144,8 +145,8 @@ fn with_tables<F: Lanes<N>, const N: usize, const G: usize, const LEN: usize>(
     points: &[Affine],
     mut each: impl FnMut(usize, &[Affine<F::Element>; LEN]),
 ) {
-    let (mut tables, mut z) = ([Multiples::blank(f); G], [f.one(); G]);
-    let z = &mut z[..points.len().div_ceil(N)];
+    let mut tables = [Multiples::blank(f); G];
+    let z = &mut [f.one(); G][..points.len().div_ceil(N)];
     for (vector, points) in points.chunks(N).enumerate() {
         let Affine { x, y } = f.load(&array::from_fn(|lane| {
             let point = &points[lane.min(points.len() - 1)];

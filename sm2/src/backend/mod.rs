@@ -7,11 +7,8 @@
 //! reads is the four limbs behind a reference, at fixed offsets. Instructions beyond the
 //! architecture's baseline appear only in methods of a token that detection alone can make.
 
-/// Joins instructions into one template. Each stands in brackets, and may be made of pieces.
-#[allow(unused_macros, reason = "some targets have no assembly")]
-macro_rules! lines {
-    ($([$($piece:expr),+])+) => { concat!($($($piece,)+ "\n",)+) };
-}
+#[macro_use]
+mod lines;
 
 #[cfg(all(target_arch = "aarch64", not(miri)))]
 mod aarch64;

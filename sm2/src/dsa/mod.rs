@@ -25,6 +25,7 @@
 //! | The message in a few slices | [`MultipartSigner`] | [`MultipartVerifier`] |
 //! | A stream; the hasher that you are handed already holds ZA | [`DigestSigner`] | [`DigestVerifier`] |
 //! | The 32 bytes e = SM3(ZA ‖ message) | [`PrehashSigner`] | [`PrehashVerifier`] |
+//! | Many messages, each with its key | [`sign_many`] | [`verify_many`] |
 //!
 //! Signing is deterministic: the nonce follows RFC 6979 with HMAC-SM3. Each signer trait has a
 //! `Randomized` twin, which mixes 32 random bytes into that derivation, so even a source that is
@@ -46,7 +47,9 @@
 
 mod der;
 mod form;
+mod many;
 mod nonce;
+mod nonce_lanes;
 #[cfg(feature = "pkcs8")]
 mod pkix;
 #[cfg(feature = "alloc")]
@@ -60,6 +63,7 @@ pub use self::prepared::PreparedVerifyingKey;
 pub use self::{
     der::DerSignature,
     form::FormError,
+    many::{sign_many, verify_many},
     raw::{Signature, SignatureBytes, SignatureSize},
     signing::SigningKey,
     verifying::VerifyingKey,

@@ -17,9 +17,9 @@ type Block = [u8; 64];
 #[derive(Clone)]
 pub(super) struct NonceKey {
     /// The inner hash for K = 0, after the first block of V ‖ 00 ‖ x ‖ h.
-    inner: State,
+    pub(super) inner: State,
     /// The outer hash for K = 0.
-    outer: State,
+    pub(super) outer: State,
 }
 
 impl NonceKey {

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     Backend, FieldBytes, NonZeroScalar, Scalar, SecretKey,
     secret::{self, MAX_DRAWS, reveal},
+    stack,
 };
 use core::fmt;
 use elliptic_curve::{
@@ -33,7 +34,7 @@ pub struct SigningKey {
     d: Zeroizing<NonZeroScalar>,
     /// (1 + d)⁻¹.
     inverse: Zeroizing<Scalar>,
-    nonce_key: NonceKey,
+    pub(super) nonce_key: NonceKey,
     verifying_key: VerifyingKey,
 }
 
@@ -53,10 +54,7 @@ impl SigningKey {
     ///
     /// As for [`new`](Self::new).
     pub fn with_id_bytes(id: &[u8], secret_key: &SecretKey) -> Result<Self> {
-        Self::build(
-            id,
-            secret::scalar_of(secret_key).ok_or_else(key_out_of_range)?,
-        )
+        Self::build(id, || secret::scalar_of(secret_key))
     }
 
     /// Like [`new`](Self::new), from a big-endian private key.
@@ -65,8 +63,7 @@ impl SigningKey {
     ///
     /// As for [`new`](Self::new).
     pub fn from_bytes(distid: &str, bytes: &FieldBytes) -> Result<Self> {
-        let d = secret::parse(bytes).ok_or_else(key_out_of_range)?;
-        Self::build(distid.as_bytes(), d)
+        Self::build(distid.as_bytes(), || secret::parse(bytes))
     }
 
     /// Like [`from_bytes`](Self::from_bytes), from a slice.
@@ -86,20 +83,23 @@ impl SigningKey {
     ///
     /// As for [`new`](Self::new).
     pub fn from_nonzero_scalar(distid: &str, secret_scalar: NonZeroScalar) -> Result<Self> {
-        Self::build(distid.as_bytes(), secret_scalar.into())
+        Self::build(distid.as_bytes(), || Some(secret_scalar.into()))
     }
 
-    fn build(id: &[u8], d: Zeroizing<NonZeroScalar>) -> Result<Self> {
-        let inverse = Field::invert(&(Scalar::ONE + **d));
-        // Public: d = n−1 is refused.
-        if reveal(inverse.is_none()) {
-            return Err(key_out_of_range());
-        }
-        Ok(Self {
-            inverse: inverse.unwrap_or(Scalar::ZERO).into(),
-            verifying_key: VerifyingKey::from_point(id, secret::public_point(&d))?,
-            nonce_key: NonceKey::new(&Zeroizing::new(d.to_repr()).0),
-            d,
+    fn build(id: &[u8], read: impl FnOnce() -> Option<Zeroizing<NonZeroScalar>>) -> Result<Self> {
+        stack::wiped(|| {
+            let d = read().ok_or_else(key_out_of_range)?;
+            let inverse = Field::invert(&(Scalar::ONE + **d));
+            // Public: d = n−1 is refused.
+            if reveal(inverse.is_none()) {
+                return Err(key_out_of_range());
+            }
+            Ok(Self {
+                inverse: inverse.unwrap_or(Scalar::ZERO).into(),
+                verifying_key: VerifyingKey::from_point(id, secret::public_point(&d))?,
+                nonce_key: NonceKey::new(&Zeroizing::new(d.to_repr()).0),
+                d,
+            })
         })
     }
 
@@ -138,25 +138,31 @@ impl SigningKey {
     /// A3 to A7 for the digest e, with `extra` mixed into the nonce.
     fn sign_with_extra(&self, digest: &[u8], extra: &[u8]) -> Result<Signature> {
         let e = digest_to_scalar(digest)?;
-        let x = Zeroizing::new(self.to_bytes());
-        let mut nonces = Nonces::new(&self.nonce_key, &x.0, &e.to_repr().0, extra);
-        (0..MAX_DRAWS)
-            .find_map(|_| {
-                let k = secret::parse(nonces.next_candidate().into())?;
-                self.try_nonce(&e, &k)
-            })
-            .ok_or_else(Error::new)
+        stack::wiped(|| {
+            let x = Zeroizing::new(self.to_bytes());
+            let mut nonces = Nonces::new(&self.nonce_key, &x.0, &e.to_repr().0, extra);
+            (0..MAX_DRAWS)
+                .find_map(|_| {
+                    let k = secret::parse(nonces.next_candidate().into())?;
+                    self.try_nonce(&e, &k)
+                })
+                .ok_or_else(Error::new)
+        })
     }
 
     /// A4 to A7, or `None` where the standard goes back for another k.
     fn try_nonce(&self, e: &Scalar, k: &Scalar) -> Option<Signature> {
-        let x1 = Backend::detect().mul_base_affine(k).x();
-        let r = *e + Scalar::reduce(&x1);
+        self.finish(e, k, &Backend::detect().mul_base_affine(k).x())
+    }
+
+    /// A5 to A7, given the x of `[k]G`.
+    pub(super) fn finish(&self, e: &Scalar, k: &Scalar, x1: &FieldBytes) -> Option<Signature> {
+        let r = *e + Scalar::reduce(x1);
         // s = (1 + d)⁻¹(k − rd) = (1 + d)⁻¹(k + r) − r.
         let k_plus_r = Zeroizing::new(*k + r);
         let s = *self.inverse * *k_plus_r - r;
         // Public: a rejected nonce is never used.
-        if reveal(r.is_zero() | k_plus_r.is_zero() | s.is_zero()) {
+        if reveal(k.is_zero() | r.is_zero() | k_plus_r.is_zero() | s.is_zero()) {
             return None;
         }
         // Public: r and s are the signature.

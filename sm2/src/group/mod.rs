@@ -8,7 +8,7 @@ mod many;
 mod operators;
 mod projective;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 #[cfg(feature = "alloc")]
 pub(crate) use self::dispatch::PreparedPoint;

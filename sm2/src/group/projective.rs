@@ -8,6 +8,7 @@ use crate::{
         Fe, FieldOps, Jacobian,
         params::{N, P},
     },
+    stack,
 };
 use elliptic_curve::{
     CurveGroup, Generate, Group,
@@ -60,7 +61,7 @@ impl ProjectivePoint {
 
     /// `self * k`. For G, [`Group::mul_by_generator`] is several times faster.
     pub fn mul(&self, k: &Scalar) -> Self {
-        Backend::detect().mul(self, k)
+        stack::wiped(|| Backend::detect().mul(self, k))
     }
 
     /// `self * k`, in a time that reveals both.
@@ -112,7 +113,7 @@ impl Group for ProjectivePoint {
     }
 
     fn mul_by_generator(k: &Scalar) -> Self {
-        Backend::detect().mul_base(k)
+        stack::wiped(|| Backend::detect().mul_base(k))
     }
 }
 

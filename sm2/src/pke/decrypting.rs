@@ -8,7 +8,7 @@ use super::{
     kdf::PlainKdf,
     session::{Session, shared_point},
 };
-use crate::{AffinePoint, FieldBytes, NonZeroScalar, SecretKey, Sm2, secret};
+use crate::{AffinePoint, FieldBytes, NonZeroScalar, SecretKey, Sm2, secret, stack};
 #[cfg(feature = "alloc")]
 use alloc::{vec, vec::Vec};
 use core::fmt;
@@ -40,7 +40,7 @@ impl DecryptingKey {
 
     /// A key that reads the order `mode`.
     pub fn new_with_mode(secret_scalar: NonZeroScalar, mode: Mode) -> Self {
-        let point = secret::public_point(&secret_scalar);
+        let point = stack::wiped(|| secret::public_point(&secret_scalar));
         Self::from_parts(secret_scalar, point, mode)
     }
 
@@ -107,7 +107,9 @@ impl DecryptingKey {
         out: &'o mut [u8],
     ) -> Result<&'o [u8], Error> {
         let Parts { c1, c2, c3 } = format.parse(ciphertext)?;
-        Session::<KeyStream>::open(&*self.shared_point(&c1)?, c2, c3, out)
+        stack::wiped_after_kdf(c2.len(), || {
+            Session::<KeyStream>::open(&*self.shared_point(&c1)?, c2, c3, out)
+        })
     }
 
     /// Decrypts `cipher`, which was made with the hash `D`, at the start of `buf`, and returns the
@@ -124,8 +126,10 @@ impl DecryptingKey {
         cipher: &Cipher<'_, Sm2, D>,
         buf: &mut [u8],
     ) -> elliptic_curve::Result<usize> {
-        let z = self.shared_point(cipher.c1())?;
-        Ok(Session::<PlainKdf<D>>::open(&z, cipher.c2(), cipher.c3(), buf)?.len())
+        stack::wiped(|| {
+            let z = self.shared_point(cipher.c1())?;
+            Ok(Session::<PlainKdf<D>>::open(&z, cipher.c2(), cipher.c3(), buf)?.len())
+        })
     }
 
     /// B3, for a C1 that has passed B1 and B2.
@@ -133,7 +137,7 @@ impl DecryptingKey {
         Ok(shared_point(c1, self.checked_scalar()?))
     }
 
-    fn checked_scalar(&self) -> Result<&NonZeroScalar, Error> {
+    pub(super) fn checked_scalar(&self) -> Result<&NonZeroScalar, Error> {
         let is_zero = bool::from(self.encrypting_key.point.is_identity());
         (!is_zero).then_some(&*self.d).ok_or(Error::InvalidKey)
     }
@@ -163,17 +167,19 @@ impl DecryptingKey {
     /// [`Error::StillText`] for hex or base64, and otherwise [`Error::Decryption`], whatever went
     /// wrong.
     pub fn decrypt_any(&self, ciphertext: &[u8]) -> Result<Vec<u8>, Error> {
-        // Readings that differ only in order follow one another, and share their multiplication.
-        let mut readings = Cipher::readings(ciphertext).peekable();
-        while let Some(c1) = readings.peek().map(|reading| *reading.c1()) {
-            let z = self.shared_point(&c1).map_err(|_| Error::Decryption)?;
-            while let Some(reading) = readings.next_if(|reading| *reading.c1() == c1) {
-                if let Ok(msg) = open_to_vec(&z, reading.c2(), reading.c3()) {
-                    return Ok(msg);
+        stack::wiped_after_kdf(ciphertext.len(), || {
+            // Readings that differ only in order follow one another, and share their multiplication.
+            let mut readings = Cipher::readings(ciphertext).peekable();
+            while let Some(c1) = readings.peek().map(|reading| *reading.c1()) {
+                let z = self.shared_point(&c1).map_err(|_| Error::Decryption)?;
+                while let Some(reading) = readings.next_if(|reading| *reading.c1() == c1) {
+                    if let Ok(msg) = open_to_vec(&z, reading.c2(), reading.c3()) {
+                        return Ok(msg);
+                    }
                 }
             }
-        }
-        Err(Error::Decryption.about(ciphertext))
+            Err(Error::Decryption.about(ciphertext))
+        })
     }
 
     /// Decrypts a plain ciphertext in this key's order, whose C1 is compressed, uncompressed or
@@ -236,8 +242,9 @@ impl DecryptingKey {
     }
 
     fn decrypt_parts(&self, parts: &Parts<'_>) -> Result<Vec<u8>, Error> {
-        let z = self.shared_point(&parts.c1)?;
-        open_to_vec(&z, parts.c2, parts.c3)
+        stack::wiped_after_kdf(parts.c2.len(), || {
+            open_to_vec(&*self.shared_point(&parts.c1)?, parts.c2, parts.c3)
+        })
     }
 }
 

@@ -3,12 +3,14 @@
 #[cfg(feature = "alloc")]
 use super::C1Form;
 use super::{Cipher, Error, Format, Mode, kdf::PlainKdf, session::Session};
-use crate::{AffinePoint, PublicKey, Sm2};
+use crate::{AffinePoint, PublicKey, Sm2, secret, stack};
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec, vec::Vec};
 use elliptic_curve::rand_core::TryCryptoRng;
 use shangmi_sm3::{Digest, digest::FixedOutputReset};
 use sm_kdf::KeyStream;
+#[cfg(feature = "alloc")]
+use {crate::NonZeroScalar, elliptic_curve::zeroize::Zeroizing};
 
 /// A recipient's public key, and the [`Mode`] for the calls that take no [`Format`].
 #[derive(Clone, Debug)]
@@ -69,10 +71,10 @@ impl EncryptingKey {
         if out.len() < format.max_ciphertext_len(msg.len())? {
             return Err(Error::BufferTooSmall);
         }
-        let (c1, mut session) = Session::<KeyStream>::start(rng, &self.point, msg.len() as u64)?;
-        let len = format.assemble(&c1, msg.len(), out, |c2| {
-            session.encrypt(msg, c2);
-            session.c3().into()
+        let len = stack::wiped_after_kdf(msg.len(), || {
+            let draw = || secret::draw_ephemeral(rng);
+            let (c1, mut session) = Session::start(draw, &self.point, msg.len() as u64)?;
+            format.assemble(&c1, msg.len(), out, |c2| seal(&mut session, msg, c2))
         })?;
         Ok(&out[..len])
     }
@@ -92,9 +94,13 @@ impl EncryptingKey {
         buf: &'a mut [u8],
     ) -> elliptic_curve::Result<Cipher<'a, Sm2, D>> {
         let c2 = buf.get_mut(..msg.len()).ok_or(Error::BufferTooSmall)?;
-        let (c1, mut session) = Session::<PlainKdf<D>>::start(rng, &self.point, msg.len() as u64)?;
-        session.encrypt(msg, c2);
-        Ok(Cipher::new(c1, &*c2, session.c3()))
+        stack::wiped(|| {
+            let draw = || secret::draw_ephemeral(rng);
+            let (c1, mut session) =
+                Session::<PlainKdf<D>>::start(draw, &self.point, msg.len() as u64)?;
+            session.encrypt(msg, c2);
+            Ok(Cipher::new(c1, &*c2, session.c3()))
+        })
     }
 }
 
@@ -116,10 +122,21 @@ impl EncryptingKey {
         format: Format,
         msg: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut out = vec![0; format.max_ciphertext_len(msg.len())?];
-        let len = self.encrypt_into(rng, format, msg, &mut out)?.len();
-        out.truncate(len);
-        Ok(out)
+        stack::wiped_after_kdf(msg.len(), || {
+            self.encrypt_drawing(|| secret::draw_ephemeral(rng), format, msg)
+        })
+    }
+
+    /// [`encrypt_as`](Self::encrypt_as), with each k from `draw`.
+    pub(super) fn encrypt_drawing(
+        &self,
+        draw: impl FnMut() -> Option<Zeroizing<NonZeroScalar>>,
+        format: Format,
+        msg: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        format.max_ciphertext_len(msg.len())?;
+        let (c1, mut session) = Session::start(draw, &self.point, msg.len() as u64)?;
+        format.assemble_vec(&c1, msg.len(), |c2| seal(&mut session, msg, c2))
     }
 
     /// Encrypts `msg` in this key's order, with an uncompressed C1.
@@ -192,6 +209,12 @@ impl EncryptingKey {
         let (c1, c3) = (*cipher.c1(), cipher.c3().clone());
         Ok(Cipher::new(c1, c2, c3))
     }
+}
+
+/// A6 and A7 for a whole message: writes C2, and gives C3.
+fn seal(session: &mut Session<KeyStream>, msg: &[u8], c2: &mut [u8]) -> [u8; 32] {
+    session.encrypt(msg, c2);
+    session.c3().into()
 }
 
 impl From<PublicKey> for EncryptingKey {

@@ -217,6 +217,20 @@ impl Format {
         body[c3_range].copy_from_slice(&c3);
         Ok(form.len() + c2_len + C3_LEN)
     }
+
+    /// [`assemble`](Self::assemble), into a new vector.
+    #[cfg(feature = "alloc")]
+    pub(super) fn assemble_vec(
+        self,
+        c1: &AffinePoint,
+        c2_len: usize,
+        fill_c2: impl FnOnce(&mut [u8]) -> [u8; C3_LEN],
+    ) -> Result<alloc::vec::Vec<u8>, Error> {
+        let mut out = alloc::vec![0; self.max_ciphertext_len(c2_len)?];
+        let len = self.assemble(c1, c2_len, &mut out, fill_c2)?;
+        out.truncate(len);
+        Ok(out)
+    }
 }
 
 fn asn1_len(x: &[u8], y: &[u8], c2_len: usize) -> der::Result<usize> {
@@ -284,11 +298,8 @@ fn assemble_device(
 pub fn convert(ciphertext: &[u8], from: Format, to: Format) -> Result<alloc::vec::Vec<u8>, Error> {
     let parts = from.parse(ciphertext)?;
     let c3 = parts.c3.try_into().map_err(|_| Error::Malformed)?;
-    let mut out = alloc::vec![0; to.max_ciphertext_len(parts.c2.len())?];
-    let len = to.assemble(&parts.c1, parts.c2.len(), &mut out, |c2| {
+    to.assemble_vec(&parts.c1, parts.c2.len(), |c2| {
         c2.copy_from_slice(parts.c2);
         c3
-    })?;
-    out.truncate(len);
-    Ok(out)
+    })
 }

@@ -34,6 +34,7 @@
 //! ```
 
 use super::{C1Form, C3_LEN, DecryptingKey, Error, session::Session};
+use crate::stack;
 use core::fmt;
 use elliptic_curve::zeroize::ZeroizeOnDrop;
 use sm_kdf::KeyStream;
@@ -93,7 +94,7 @@ impl Decryptor {
     pub fn finish(mut self) -> Result<(), Error> {
         self.status?;
         let session = self.session.as_mut().ok_or(Error::Malformed)?;
-        session.verify(&self.held[..self.held_len])
+        stack::wiped_after_stream(|| session.verify(&self.held[..self.held_len]))
     }
 
     /// Takes what is still missing of C1 from `input`, and returns the rest.
@@ -110,8 +111,11 @@ impl Decryptor {
         self.hold(part);
         if self.held_len == form.len() {
             let (c1, _) = form.read(&self.held)?;
-            let z = self.key.shared_point(&c1)?;
-            self.session = Some(Session::new(&z));
+            stack::wiped(|| {
+                self.key
+                    .shared_point(&c1)
+                    .map(|z| self.session = Some(Session::new(&z)))
+            })?;
             self.held_len = 0;
         }
         Ok(body)

@@ -34,6 +34,7 @@
 //! A message is 1 to 32·(2³²−1) bytes long, or under 4 GiB in ASN.1 or for a device. It is only as secret as the
 //! random source is sound, and nothing shows who sent it. Without an allocator, use
 //! [`encrypt_into`](EncryptingKey::encrypt_into) and [`decrypt_into`](DecryptingKey::decrypt_into).
+//! With many messages at hand, [`encrypt_many`] and [`decrypt_many`] are faster.
 //!
 //! The calls that RustCrypto's `sm2` also has return its opaque [`elliptic_curve::Error`]. The
 //! others return this module's [`Error`], which names the cause.
@@ -45,12 +46,12 @@ mod error;
 mod format;
 pub mod hazmat;
 mod kdf;
+#[cfg(feature = "alloc")]
+mod many;
 mod mode;
 mod session;
 pub mod stream;
 
-#[cfg(feature = "alloc")]
-pub use self::format::convert;
 pub use self::{
     cipher::Cipher,
     decrypting::DecryptingKey,
@@ -58,6 +59,11 @@ pub use self::{
     error::Error,
     format::{C1Form, Format},
     mode::Mode,
+};
+#[cfg(feature = "alloc")]
+pub use self::{
+    format::convert,
+    many::{decrypt_many, encrypt_many},
 };
 
 /// The length of C3 with SM3.

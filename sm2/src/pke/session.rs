@@ -10,7 +10,6 @@ use crate::{
 };
 use elliptic_curve::{
     point::AffineCoordinates,
-    rand_core::TryCryptoRng,
     subtle::{Choice, ConstantTimeEq},
     zeroize::{Zeroize, Zeroizing},
 };
@@ -40,7 +39,24 @@ pub(super) struct Session<K: Kdf> {
 /// if `point` is.
 pub(super) fn shared_point(point: &AffinePoint, scalar: &NonZeroScalar) -> Zeroizing<[u8; 64]> {
     let product = Zeroizing::new(Backend::detect().mul_affine(point, scalar));
-    Zeroizing::new(product.x().concat(product.y()).0)
+    Zeroizing::new(coordinates(&product))
+}
+
+pub(super) fn coordinates(point: &AffinePoint) -> [u8; 64] {
+    point.x().concat(point.y()).0
+}
+
+/// Whether the first `len` bytes of t, which starts with `head`, are all zero. None count as zero.
+pub(super) fn head_is_zero(head: &[u8; HEAD_LEN], len: u64) -> Choice {
+    let bits = head[..head_part(len)].iter().fold(0, |or, t| or | t);
+    bits.ct_eq(&0)
+}
+
+/// The checks of B4 and B6, as one verdict.
+pub(super) fn verdict(u: &[u8], c3: &[u8], t_is_zero: Choice) -> Result<(), Error> {
+    // Public: the caller learns whether decryption worked.
+    let valid = reveal(u.ct_eq(c3) & !t_is_zero);
+    valid.then_some(()).ok_or(Error::Decryption)
 }
 
 impl<K: Kdf> Session<K> {
@@ -58,9 +74,9 @@ impl<K: Kdf> Session<K> {
     }
 
     /// A1 to A5: gives C1 and the session for a message of `len` bytes, or for a stream that has
-    /// reached `len` ≥ [`HEAD_LEN`].
-    pub(super) fn start<R: TryCryptoRng + ?Sized>(
-        rng: &mut R,
+    /// reached `len` ≥ [`HEAD_LEN`]. `draw` gives each k, or `None` if the random source is broken.
+    pub(super) fn start(
+        mut draw: impl FnMut() -> Option<Zeroizing<NonZeroScalar>>,
         recipient: &AffinePoint,
         len: u64,
     ) -> Result<(AffinePoint, Self), Error> {
@@ -69,10 +85,10 @@ impl<K: Kdf> Session<K> {
             return Err(Error::InvalidKey);
         }
         for _ in 0..MAX_DRAWS {
-            let k = secret::draw_ephemeral(rng).ok_or(Error::Rng)?;
+            let k = draw().ok_or(Error::Rng)?;
             let session = Self::new(&shared_point(recipient, &k));
             // Public: a rejected k is never used, and that t is not all zero is known anyway.
-            if !reveal(session.key_stream_is_zero(len)) {
+            if !reveal(head_is_zero(&session.head, len)) {
                 return Ok((secret::public_point(&k), session));
             }
         }
@@ -118,14 +134,12 @@ impl<K: Kdf> Session<K> {
         self.hash.finalize_reset()
     }
 
-    /// The checks of B4 and B6, as one verdict. An empty t counts as all zero.
+    /// B4 and B6, for the message so far.
     pub(super) fn verify(&mut self, c3: &[u8]) -> Result<(), Error> {
-        let is_zero = self.key_stream_is_zero(self.len);
         let mut u = self.c3();
-        let valid = u.as_slice().ct_eq(c3) & !is_zero;
+        let result = verdict(&u, c3, head_is_zero(&self.head, self.len));
         u.as_mut_slice().zeroize();
-        // Public: the caller learns whether decryption worked.
-        reveal(valid).then_some(()).ok_or(Error::Decryption)
+        result
     }
 
     /// B4 to B7 for a whole message. On failure, `out` holds no plaintext.
@@ -148,11 +162,6 @@ impl<K: Kdf> Session<K> {
         let masked = xor(output, &self.head[head_part(self.len)..]);
         self.kdf.apply(&mut output[masked..]);
         self.len += input.len() as u64;
-    }
-
-    fn key_stream_is_zero(&self, len: u64) -> Choice {
-        let bits = self.head[..head_part(len)].iter().fold(0, |or, t| or | t);
-        bits.ct_eq(&0)
     }
 }
 

@@ -25,7 +25,7 @@ use super::{
     C1Form, C3_LEN, EncryptingKey, Error,
     session::{HEAD_LEN, Session},
 };
-use crate::AffinePoint;
+use crate::{AffinePoint, secret, stack};
 use core::fmt;
 use elliptic_curve::{
     rand_core::TryCryptoRng,
@@ -123,8 +123,11 @@ impl<R: TryCryptoRng> Encryptor<R> {
         let out = out.ok_or(Error::BufferTooSmall)?;
         let (backlog, c3) = out.split_at_mut(self.backlog());
         match &mut self.session {
-            Some(session) => c3.copy_from_slice(&session.c3()),
-            None => c3.copy_from_slice(&self.start(0, backlog)?.c3()),
+            Some(session) => stack::wiped_after_stream(|| c3.copy_from_slice(&session.c3())),
+            None => stack::wiped(|| {
+                self.start(0, backlog)
+                    .map(|mut session| c3.copy_from_slice(&session.c3()))
+            })?,
         }
         Ok(out)
     }
@@ -141,9 +144,12 @@ impl<R: TryCryptoRng> Encryptor<R> {
     fn start(&mut self, more: usize, backlog: &mut [u8]) -> Result<Session<KeyStream>, Error> {
         let held = &self.held[..self.held_len];
         let len = held.len() as u64 + more as u64;
-        let (c1, mut session) = Session::start(&mut self.rng, &self.recipient, len)?;
-        session.encrypt(held, C1Form::Uncompressed.write(&c1, backlog));
-        Ok(session)
+        stack::wiped(|| {
+            let draw = || secret::draw_ephemeral(&mut self.rng);
+            let (c1, mut session) = Session::start(draw, &self.recipient, len)?;
+            session.encrypt(held, C1Form::Uncompressed.write(&c1, backlog));
+            Ok(session)
+        })
     }
 }
 
@@ -194,15 +200,17 @@ pub(super) fn pump(
     const PIECE_LEN: usize = 16 * 1024;
     let mut buffer = Zeroizing::new([0; 2 * PIECE_LEN + MAX_OVERHEAD]);
     let (input, output) = buffer.split_at_mut(PIECE_LEN);
-    loop {
-        match reader.read(input) {
-            Ok(0) => return Ok(()),
-            Ok(len) => {
-                let len = step(&input[..len], output)?;
-                writer.write_all(&output[..len])?;
+    stack::wiped_after_stream(|| {
+        loop {
+            match reader.read(input) {
+                Ok(0) => return Ok(()),
+                Ok(len) => {
+                    let len = step(&input[..len], output)?;
+                    writer.write_all(&output[..len])?;
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
             }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
         }
-    }
+    })
 }

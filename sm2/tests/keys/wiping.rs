@@ -1,7 +1,10 @@
-//! No heap block is freed with the private key still in it.
+//! No heap block is freed with the private key, or a message that nobody took, still in it.
 
 use crate::common::*;
-use shangmi_sm2::keys::{self, Protection};
+use shangmi_sm2::{
+    keys::{self, Protection},
+    pke::{DecryptingKey, Format, decrypt_many},
+};
 use std::{
     alloc::{GlobalAlloc, Layout, System},
     cell::Cell,
@@ -97,4 +100,18 @@ fn encrypting_and_decrypting_leave_no_key_on_the_heap() {
         keys::open_envelope(&envelope, &key).unwrap();
     });
     assert_eq!(leaks, 0);
+}
+
+#[test]
+fn decrypting_many_wipes_the_messages_that_were_not_taken_or_failed() {
+    let (key, format) = (DecryptingKey::new(secret(sample(), "d")), Format::default());
+    let sealed = key
+        .encrypting_key()
+        .encrypt_as(&mut SeededRng(1), format, TRACES[0])
+        .unwrap();
+    let mut altered = sealed.clone();
+    altered[70] ^= 1;
+    let items = [&sealed, &altered, &sealed, &sealed].map(|bytes| (&key, &bytes[..]));
+    assert_eq!(leaks_in(|| decrypt_many(format, items).next()), 1);
+    assert_eq!(leaks_in(|| decrypt_many(format, items).count()), 3);
 }

@@ -25,7 +25,7 @@ impl View {
         let private = SecretKey::from_slice(&field("private", us)).unwrap();
         let public = PublicKey::from_sec1_bytes(&field("public", them)).unwrap();
         Some(Self {
-            party: Party::new(&field("id", us), &private).unwrap(),
+            party: Party::new(field("id", us), &private).unwrap(),
             peer: Peer::new(field("id", them), &public).unwrap(),
             rng: FixedRng::new(&field("ephemeral_private", us)),
             ephemeral: field("ephemeral_public", us),

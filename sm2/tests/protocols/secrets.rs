@@ -5,7 +5,7 @@ use rustcrypto_sm3::{Digest, Sm3};
 use shangmi_sm2::{
     DEFAULT_ID, ProjectivePoint, PublicKey, Scalar, SecretKey,
     dsa::{PreparedVerifyingKey, SigningKey},
-    ecdh::{EphemeralSecret, diffie_hellman},
+    ecdh::{EphemeralSecret, diffie_hellman, diffie_hellman_many},
     elliptic_curve::{Generate, PrimeField, ops::Reduce, point::AffineCoordinates},
     exchange::{Initiator, Party, Peer, Responder},
     pke::{DecryptingKey, hazmat::Decryptor, stream::Encryptor},
@@ -109,6 +109,16 @@ fn ecdh_secrets_are_wiped_on_drop() {
 }
 
 #[test]
+fn an_iterator_that_is_dropped_half_way_wipes_the_shared_secrets_it_holds() {
+    let d = secret_key(3).to_nonzero_scalar();
+    let peers = [4, 5, 6].map(|seed| secret_key(seed).public_key());
+    let [first, second, third] = peers.map(|peer| coordinates(peer.to_projective() * *d)[0]);
+    let mut secrets = diffie_hellman_many(peers.iter().map(|peer| (&d, peer.as_affine())));
+    assert_eq!(secrets.next().unwrap().raw_secret_bytes().0, first);
+    assert_wiped(secrets, &[&second, &third]);
+}
+
+#[test]
 fn streams_are_wiped_on_drop() {
     let key = secret_key(4);
     let z = coordinates(key.public_key().to_projective() * k());
@@ -136,7 +146,13 @@ fn debug_shows_public_keys_and_nothing_else() {
     let (verifying, encrypting) = (signing.verifying_key(), decrypting.encrypting_key());
     let ephemeral = EphemeralSecret::generate_from_rng(&mut FixedRng::new(&K));
     let shown: [(&dyn Debug, &str); 10] = [
-        (&key, "SecretKey<shangmi_sm2::Sm2> { .. }"),
+        (
+            &key,
+            &format!(
+                "SecretKey<{}> {{ .. }}",
+                std::any::type_name::<shangmi_sm2::Sm2>()
+            ),
+        ),
         (
             &signing,
             &format!("SigningKey {{ verifying_key: {verifying:?}, .. }}"),

@@ -13,4 +13,4 @@ mod mask;
 mod secret;
 
 pub use mask::Mask;
-pub use secret::{declassify, wipe, wipe_with};
+pub use secret::{declassify, wipe, wipe_with, wiping_stack};

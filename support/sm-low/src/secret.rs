@@ -40,3 +40,17 @@ pub fn declassify<T: Copy>(value: T) -> T {
     };
     value
 }
+
+/// Runs `body`, and then zeroes the `BYTES` of stack below the caller, where `body` left its spilled
+/// registers and the places that its values were moved from.
+#[inline(always)]
+pub fn wiping_stack<const BYTES: usize, T>(body: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn in_own_frame<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+
+    let result = in_own_frame(body);
+    zeroize::zeroize_stack::<BYTES>();
+    result
+}

@@ -54,7 +54,7 @@ fn reduced(a: &Limbs, m: &Modulus) -> Limbs {
 }
 
 /// Values around 0 and m, single bits, and runs of ones.
-pub(crate) fn edge_values(m: &Modulus) -> Vec<Limbs> {
+fn edge_values(m: &Modulus) -> Vec<Limbs> {
     let mut values = Vec::from([[0; 4], m.r, m.r_squared, reduced(&[u64::MAX; 4], m)]);
     for bit in [
         0, 1, 31, 32, 63, 64, 95, 96, 127, 128, 191, 192, 223, 224, 255,

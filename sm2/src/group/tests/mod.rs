@@ -4,8 +4,6 @@ mod encodings;
 mod integers;
 mod points;
 
-pub(crate) use integers::edge_values;
-
 use crate::{AffinePoint, Backend, ProjectivePoint, Scalar};
 use elliptic_curve::{PrimeField, sec1::ToSec1Point};
 

@@ -4,7 +4,7 @@ use crate::{
     arithmetic::table::GENERATOR,
     backend::dispatch,
     curve::{
-        Affine, Fe, FieldOps,
+        Affine, COMB_WIDTH, Fe, FieldOps,
         params::{N, P},
         uint,
     },
