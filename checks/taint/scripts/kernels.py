@@ -55,7 +55,7 @@ def main(executable: str, *algorithms: str) -> None:
     for name, pattern, expected in [
         ("taint::controls::absent", "mov", "is missing"),
         ("taint::controls::table", "v?aese", "has no"),
-        ("taint::controls::calls", "mov", "a call in the rounds"),
+        ("taint::controls::calls", "mov|ldr", "a call in the rounds"),
     ]:
         if expected not in fault(functions, name, pattern):
             faults.append(f"the control {name} was not caught")

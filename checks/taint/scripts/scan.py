@@ -18,6 +18,7 @@ from disassembly import Function, Instruction, architecture, conclude, disassemb
 # Start-up code, and the printing of backtraces.
 RUNTIME = r"^<?std::(rt|sys|backtrace_rs)::|addr2line|gimli|rustc_demangle|miniz_oxide"
 # When it is not inlined, this divides a slice's length by the length of its chunks.
+# Most builds inline it, so this pattern alone may match nothing.
 CHUNK_COUNT = r"^<core::slice::iter::Chunks\w*<\w+> as [\w:]+>::size$"
 # The AArch64 build links these even if nothing calls them, so there the calls are what counts.
 BUILTINS = r"^compiler_builtins::|^__[a-z]+[234]$"
@@ -137,6 +138,7 @@ def main(executable: str, *algorithms: str) -> None:
     ]
     ours = [function for function in functions if not re.search("|".join(exempt), function.name)]
     faults = [fault for function in ours for fault in divisions(function)]
+    faults += missing(functions, (f".*({name}).*" for name in exempt if name != CHUNK_COUNT))
     controls = [("division", divisions)]
     summary = f"{arch}: no division in {len(ours)} functions"
     if arch == "x86_64":
