@@ -5,7 +5,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 export CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/shangmi
 export PATH=$CACHE/python/bin:$CACHE/cargo-deny/bin:$PATH
-export CARGO_INCREMENTAL=0
+export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
+
+# The status of a stage that this clone cannot run. It has said why, and `.ci/run` reports it.
+export NOT_RUN=77
 
 MSRV=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
 export MSRV
@@ -20,31 +23,23 @@ show() {
     "$@"
 }
 
-# need PROGRAM PACKAGE: installs the Debian package if the program is missing.
-need() {
-    command -v "$1" >/dev/null && return
-    local sudo=()
-    ((EUID == 0)) || sudo=(sudo)
-    "${sudo[@]}" apt-get -qq update
-    "${sudo[@]}" apt-get -qq install --yes --no-install-recommends "$2"
-}
-
 # Builds what `cargo test --workspace` builds, and every program. Stages that need one program call
 # this, because `-p` would choose other features and so compile the libraries again.
 build_workspace() {
     show cargo build --quiet --locked --workspace --bins --tests --examples
 }
 
-# Prints `--package=NAME` for each library that users get.
+# published [KIND]: prints the name of each package that users get, or of those with such a target.
 published() {
     cargo metadata --no-deps --format-version 1 | python3 -c '
 import json, sys
 for package in json.load(sys.stdin)["packages"]:
-    if package["publish"] is None and any("lib" in it["kind"] for it in package["targets"]):
-        print("--package=" + package["name"])'
+    kinds = {kind for target in package["targets"] for kind in target["kind"]}
+    if package["publish"] is None and kinds.issuperset(sys.argv[1:]):
+        print(package["name"])' "$@"
 }
 
-# copy_tree FOLDER [COMMIT]: by default, of the working tree. The copies are dated now, so that
+# copy_tree FOLDER [TREE]: by default, of the working tree. The copies are dated now, so that
 # cargo never takes them for those of another tree that it has built into the same place.
 copy_tree() {
     rm -rf "$1"

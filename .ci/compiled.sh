@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the stages `kernels` and `taint` share: their tools, and the builds of checks/taint.
+# What the stages `kernels` and `taint` share: the builds of checks/taint.
 # Their arguments name algorithms and architectures, as in `.ci/taint sm4 x86_64`. The default is all.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
@@ -48,5 +48,3 @@ build_aarch64() {
 # shellcheck disable=SC2034
 readonly X86_64=target/taint-3/release/taint \
     AARCH64=target/taint-aarch64/aarch64-unknown-linux-gnu/release/taint
-
-need llvm-objdump-22 llvm-22
