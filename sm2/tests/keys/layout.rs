@@ -230,11 +230,19 @@ fn an_escape_or_a_joint_inside_the_number_never_gives_another_key() {
 
 #[test]
 fn a_backslash_around_a_block_is_no_escape() {
-    let data = format!("C:\\users\\keys\\\n{}\\u12", text("openssl_pkcs8.pem"));
-    assert_eq!(
-        keys::read_secret_key(data.as_bytes(), None),
-        Ok(secret(sample(), "d"))
-    );
+    let pem = text("openssl_pkcs8.pem");
+    for data in [
+        format!("C:\\users\\keys\\\n{pem}\\u12"),
+        format!("C:\\u{pem}"),
+        format!("\\ud800{pem}"),
+        // A continued line that has lost its line end.
+        pem.replacen("\nM", "\\M", 1),
+    ] {
+        assert_eq!(
+            keys::read_secret_key(data.as_bytes(), None),
+            Ok(secret(sample(), "d"))
+        );
+    }
 }
 
 #[test]

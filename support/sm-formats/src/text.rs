@@ -6,7 +6,7 @@
 use super::buffer::Buffer;
 use alloc::vec::Vec;
 use encoding_rs::{CoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use hifijson::{Read, SliceLexer, escape::Lex};
+use hifijson::{SliceLexer, escape::Lex};
 use zeroize::Zeroizing;
 
 /// Stands for a character that is neither ASCII nor blank, and for an escape that JSON lacks.
@@ -56,16 +56,24 @@ fn unmarked(data: &[u8]) -> &'static Encoding {
 
 /// Undoes JSON's escapes, in text that need not be JSON.
 fn unescape(ascii: &[u8]) -> Buffer {
+    // What starts an escape in JSON, C or Python. Before anything else a backslash only quotes, as
+    // in `\/`, a properties file's `\=` or a continued line, or starts an escape escaped again.
+    const KINDS: &[u8] = b"01234567NUabefnrtuvx";
+
     let mut plain = Buffer::new(Vec::with_capacity(ascii.len()));
-    let mut lexer = SliceLexer::new(ascii);
-    while let Some(byte) = lexer.take_next() {
+    let mut rest = ascii;
+    while let Some((&byte, tail)) = rest.split_first() {
+        rest = tail;
         if byte != b'\\' {
             plain.push(byte);
-        } else if let Some(kind) = lexer.peek_next().filter(u8::is_ascii_alphanumeric) {
-            // Before anything else a backslash only quotes, as in `\/`, a properties file's `\=`
-            // or a continued line, or starts an escape that was escaped again.
-            lexer.take_next();
-            plain.extend(lexer.escape(kind).map_or(Some(FOREIGN), narrow));
+        } else if let Some((&kind, tail)) = tail.split_first()
+            && KINDS.contains(&kind)
+        {
+            let mut lexer = SliceLexer::new(tail);
+            let character = lexer.escape(kind).ok();
+            // What only looks like an escape, as in `C:\usr`, takes nothing after it away.
+            rest = character.map_or(tail, |_| lexer.as_slice());
+            plain.extend(character.map_or(Some(FOREIGN), narrow));
         }
     }
     plain
