@@ -40,13 +40,15 @@ fn unwrap(data: &[u8]) -> Result<Vec<Item>> {
     match contents? {
         Contents::Binary(bytes) => binary(bytes),
         Contents::Pem(pem) => {
-            let mut items = Vec::new();
+            let (mut items, mut otherwise) = (Vec::new(), error::NO_KEY_BLOCK);
             for block in pem.blocks() {
-                items.extend(pem_block(block?)?);
+                let block = block?;
+                if block.says("CMS") {
+                    otherwise = error::PKCS7;
+                }
+                items.extend(pem_block(block)?);
             }
-            (!items.is_empty())
-                .then_some(items)
-                .ok_or(error::NO_KEY_BLOCK)
+            (!items.is_empty()).then_some(items).ok_or(otherwise)
         }
         Contents::Hex { bytes, digits } => hex(&bytes, digits),
         Contents::Base64 {

@@ -115,3 +115,25 @@ fn pki_files_are_named_in_der_and_ber() {
         }
     }
 }
+
+#[test]
+fn a_cms_block_is_named_unless_a_key_is_beside_it() {
+    let cms = pem("CMS", &sequence(&[&oid("1.2.840.113549.1.7.2")]));
+    assert_refused(keys::read_public_key(cms.as_bytes()), Unsupported, "CMS");
+    let both = cms + &text("openssl_pkcs8.pem");
+    let key = keys::read_secret_key(both.as_bytes(), None);
+    assert_eq!(key, Ok(secret(sample(), "d")));
+}
+
+#[test]
+fn the_reported_partial_block_with_no_padding_is_an_error() {
+    use shangmi_sm4::{
+        Sm4EcbEnc,
+        cipher::{BlockModeEncrypt, KeyInit, block_padding::NoPadding},
+    };
+    let case = report("report-051");
+    let cipher = Sm4EcbEnc::new(&case.array("key").into());
+    let (data, mut out) = (case.bytes("data"), [0; 32]);
+    let result = cipher.encrypt_padded_b2b::<NoPadding>(&data, &mut out);
+    assert!(result.is_err());
+}
