@@ -69,7 +69,8 @@ def certificate() -> Seeds:
             yield 1, user_id + file
         elif case["kind"] in ("enveloped", "envelope"):
             yield 2, case.hex("recipient_d") + file
-            yield 3, case.hex("recipient_d") + case.hex("d", "recipient_d")
+            for layout in (b"\0", b"\1"):
+                yield 3, case.hex("recipient_d") + case.hex("d", "recipient_d") + layout
 
 
 def ciphertext() -> Seeds:

@@ -69,7 +69,8 @@ fn check_key(found: Option<PublicKey>, spki: &SubjectPublicKeyInfoOwned) {
 
 /// A signature that we accept must satisfy RustCrypto too.
 fn check_signature(key: &PublicKey, id: &str, file: &[u8]) {
-    let [signed, _algorithm, signature] = <[AnyRef; 3]>::from_der(file).unwrap();
+    let parts = Vec::<AnyRef>::from_der(file).unwrap();
+    let [signed, _algorithm, signature] = parts.try_into().unwrap();
     let signature: BitStringRef = signature.decode_as().unwrap();
     let key = oracle::dsa::VerifyingKey::from_sec1_bytes(id, &key.to_sec1_bytes()).unwrap();
     let signature = oracle::dsa::Signature::from_der(signature.as_bytes().unwrap()).unwrap();
@@ -95,7 +96,8 @@ fn sealed_envelope(input: &mut Input) {
     let (Some(recipient), Some(key)) = (input.secret_key(), input.secret_key()) else {
         return;
     };
-    let envelope = keys::seal_envelope(&mut input.rng(), &key, &recipient.public_key()).unwrap();
+    let seal = input.pick(&[keys::seal_envelope, keys::seal_device_envelope]);
+    let envelope = seal(&mut input.rng(), &key, &recipient.public_key()).unwrap();
     let forged = input.damage(&envelope);
     match keys::open_envelope(&forged, &recipient) {
         Ok(found) => assert_eq!(found, key),
