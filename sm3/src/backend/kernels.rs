@@ -56,6 +56,11 @@ macro_rules! back_end {
             words::{self, Transposed},
         };
 
+        #[allow(
+            clippy::needless_update,
+            clippy::redundant_field_names,
+            reason = "the fields that are given vary with the back end"
+        )]
         pub(in crate::backend) const KERNELS: kernels::Kernels = kernels::Kernels {
             name: $name,
             detected: || detected() && ($base.detected)(),
