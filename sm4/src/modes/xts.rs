@@ -110,7 +110,7 @@ impl Xts {
                 (sectors, span) = span.split_at_mut(count * size);
                 if let [first] = these {
                     self.unit(direction, order, first, sectors);
-                } else if size % 16 == 0 {
+                } else if size.is_multiple_of(16) {
                     let tweaks = tweaks.blocks(count * whole);
                     self.data.backend.tweaks(order, these, whole, tweaks);
                     self.xex(direction, tweaks, Block::slice_as_chunks_mut(sectors).0);
