@@ -62,6 +62,12 @@ pub(crate) trait Word: Copy {
     /// GG of rounds 16 to 63 (4.3): the bits of `y` where `self` is set, and else those of `z`.
     fn choose(self, y: Self, z: Self) -> Self;
 
+    /// FF and GG of rounds 0 to 15 (4.3).
+    #[inline(always)]
+    fn xor3(self, y: Self, z: Self) -> Self {
+        self.xor(y).xor(z)
+    }
+
     /// FF of rounds 16 to 63 (4.3).
     #[inline(always)]
     fn majority(self, y: Self, z: Self) -> Self {
@@ -82,7 +88,7 @@ pub(crate) trait Word: Copy {
             Some(second) => second,
             None => self.rotl::<MORE>(),
         };
-        self.xor(first).xor(second)
+        self.xor3(first, second)
     }
 }
 
@@ -116,14 +122,21 @@ impl Word for u32 {
 /// `W[j]` from `W[j − 16]`, `W[j − 13]`, `W[j − 9]`, `W[j − 6]` and `W[j − 3]` (5.3.2).
 #[inline(always)]
 pub(crate) fn expand<W: Word>(w16: W, w13: W, w9: W, w6: W, w3: W) -> W {
-    let mixed = w16.xor(w9).xor(w3.rotl::<15>());
-    mixed.permute::<15, 23>().xor(w13.rotl::<7>().xor(w6))
+    let (w3, w13) = (w3.rotl::<15>(), w13.rotl::<7>());
+    let p1 = w3.xor3(w16, w9).permute::<15, 23>();
+    w13.xor3(w6, p1)
 }
 
 /// A source of the expanded message.
 pub(crate) trait Schedule<W> {
     /// `W[j]`. It is called for each j in `0..68`, in order.
     fn word(&mut self, j: usize) -> W;
+
+    /// `W[j]` once more, four words later. It was `kept` in case it is dear to fetch.
+    #[inline(always)]
+    fn again(&self, _j: usize, kept: W) -> W {
+        kept
+    }
 }
 
 /// The latest `LEN` words, which start as a block's sixteen and are expanded as the rounds go.
@@ -143,6 +156,9 @@ impl<W: Word, const LEN: usize> Schedule<W> for [W; LEN] {
 }
 
 /// Round j (5.3.3), which takes `W[j]` in `w` and leaves `W[j + 4]` there.
+///
+/// Some vectors keep the order written here, which puts other work between each step of the chain
+/// through E and the next.
 #[inline(always)]
 fn round<W: Word, const EARLY: bool>(
     [a, b, c, d, e, f, g, h]: [W; 8],
@@ -150,18 +166,28 @@ fn round<W: Word, const EARLY: bool>(
     w: &mut W,
     schedule: &mut impl Schedule<W>,
 ) -> [W; 8] {
-    let wj = core::mem::replace(w, schedule.word(j + 4));
-    let (ff, gg) = if EARLY {
-        (b.xor(c).xor(a), f.xor(g).xor(e))
-    } else {
-        (a.majority(b, c), e.choose(f, g))
-    };
+    let kept = core::mem::replace(w, schedule.word(j + 4));
+    let wj = schedule.again(j, kept);
     let a12 = a.rotl::<12>();
-    let ss1 = a12.add(a.splat(T[j])).add(e).rotl::<7>();
-    let tt1 = d.add(wj.xor(*w)).add(ff).add(ss1.xor(a12));
-    let tt2 = h.add(wj).add(gg).add(ss1);
+    let tt2 = h.add(wj);
+    let f19 = f.rotl::<19>();
+    let ss1 = a12.add(a.splat(T[j]));
+    let gg = if EARLY { f.xor3(g, e) } else { e.choose(f, g) };
+    let ss1 = ss1.add(e);
+    let b9 = b.rotl::<9>();
+    let tt2 = tt2.add(gg);
+    let ss1 = ss1.rotl::<7>();
+    let ff = if EARLY {
+        b.xor3(c, a)
+    } else {
+        a.majority(b, c)
+    };
+    let w_prime = wj.xor(*w);
+    let tt2 = tt2.add(ss1);
+    let ss2 = ss1.xor(a12);
+    let tt1 = d.add(w_prime);
     let p0 = tt2.permute::<9, 17>();
-    [tt1, a, b.rotl::<9>(), c, p0, e, f.rotl::<19>(), g]
+    [tt1.add(ff).add(ss2), a, b9, c, p0, e, f19, g]
 }
 
 /// A compression under way.

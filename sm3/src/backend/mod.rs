@@ -115,7 +115,12 @@ impl Backend {
             let count = states.len().min(wide.lanes);
             let (now, later) = states.split_at_mut(count);
             // SAFETY: as in `compress`.
-            unsafe { (wide.run)(now, &batch.split_off(count)) };
+            let run = |states: &mut _, batch: &Batch<'_>| unsafe { (wide.run)(states, batch) };
+            if count == wide.lanes {
+                run(now, &batch.split_off(count));
+            } else {
+                with_spare_lanes(wide.lanes, now, &batch.split_off(count), run);
+            }
             states = later;
         }
         for (lane, bytes) in states.iter_mut().enumerate() {
@@ -176,6 +181,28 @@ impl Backend {
             wipe(&mut state);
         }
     }
+}
+
+/// Fills up the `lanes` of a kernel by repeating the runs.
+fn with_spare_lanes(
+    lanes: usize,
+    states: &mut [[u8; 32]],
+    batch: &Batch<'_>,
+    run: impl FnOnce(&mut [[u8; 32]], &Batch<'_>),
+) {
+    let mut all_states = [[0; 32]; MAX_LANES];
+    all_states[..states.len()].copy_from_slice(states);
+    let mut all_runs: [[&[u8]; MAX_LANES]; 2] = [[&[]; MAX_LANES]; 2];
+    for (all, runs) in all_runs.iter_mut().zip(batch.runs) {
+        all[..lanes]
+            .iter_mut()
+            .zip(runs.iter().cycle())
+            .for_each(|(lane, run)| *lane = run);
+    }
+    let runs = all_runs.each_ref().map(|all| &all[..lanes]);
+    run(&mut all_states, &Batch { runs, ..*batch });
+    states.copy_from_slice(&all_states[..states.len()]);
+    wipe(all_states[..lanes].as_flattened_mut());
 }
 
 impl fmt::Debug for Backend {

@@ -1,8 +1,8 @@
 //! Blocks that lie in memory, with one message in each lane.
 
-use super::vector::{Digests, Lanes, load, splat};
-use crate::rounds::{self, Schedule, Word};
-use sm_low::wipe_with;
+use super::vector::{Digests, Lanes, Ring, splat};
+use crate::rounds::{self, Block, Schedule, Word};
+use sm_low::{wipe, wipe_with};
 
 /// The same number of blocks for each of several states.
 #[derive(Clone, Copy)]
@@ -28,56 +28,92 @@ impl Batch<'_> {
     }
 }
 
-/// Compresses `batch` into 1 to `N` states, which have the form of digests. Spare lanes repeat the
-/// last one.
+/// Compresses `batch` into `N` states, which have the form of digests.
 #[inline(always)]
 pub(crate) fn compress<V: Lanes<N>, const N: usize>(
     zero: V,
     states: &mut [[u8; 32]],
     batch: &Batch<'_>,
 ) {
-    let mut state = [zero; 8];
-    if let Some(start) = batch.start {
-        state = splat(zero, start);
+    let states = states.first_chunk_mut().expect("a state for each lane");
+    let mut state = match batch.start {
+        Some(start) => splat(zero, start),
+        None => zero.load(states, 0),
+    };
+    let mut ring = Ring([zero; 16]);
+    let mut room;
+    let long = batch.runs[0].first().is_some_and(|run| run.len() >= 128);
+    let mut ahead = if N > CACHE_WAYS && long {
+        room = Aligned([[0; 64]; N]);
+        Some(&mut room.0)
     } else {
-        load(&mut state, spread::<_, N>(states));
-    }
-    let mut w = [zero; 16];
+        None
+    };
     for runs in &batch.runs {
-        let Some(length @ 1..) = runs.first().map(|run| run.len() / 64) else {
+        let Some(blocks @ 1..) = runs.first().map(|run| run.len() / 64) else {
             continue;
         };
-        let mut lanes: [&[[u8; 64]]; N] = [&[]; N];
-        for (lane, run) in lanes.iter_mut().zip(spread::<_, N>(runs)) {
-            *lane = &run.as_chunks().0[..length];
-        }
-        for (position, block) in lanes[0].iter().enumerate() {
-            let mut blocks = [block; N];
-            for i in 1..N {
-                blocks[i] = &lanes[i][position];
+        let rows = runs.first_chunk().expect("a run for each lane");
+        for block in 0..blocks {
+            match &ahead {
+                Some(copies) if block > 0 => ring.load(zero, copies, 0),
+                _ => ring.load(zero, rows, 64 * block),
             }
-            load(&mut w, blocks);
-            rounds::compress::<V, 16>(&mut state, &mut w);
+            let mut schedule = ReadAhead {
+                ring: &mut ring,
+                rows,
+                next: block + 1,
+                copies: ahead.as_deref_mut(),
+            };
+            rounds::compress::<V, 16>(&mut state, &mut schedule);
         }
     }
-    wipe_with(zero, &mut w);
+    wipe_with(zero, &mut ring.0);
+    if let Some(copies) = ahead {
+        wipe(copies.as_flattened_mut());
+    }
     if let Some(words) = batch.padding {
         rounds::compress::<V, 4>(&mut state, &mut Shared(zero, words));
     }
     let digests = Digests::new(state);
-    for (lane, state) in states.iter_mut().take(N).enumerate() {
+    for (lane, state) in states.iter_mut().enumerate() {
         *state = digests.get(lane);
     }
 }
 
-/// One of `items` for each lane.
-#[inline(always)]
-fn spread<T, const N: usize>(items: &[T]) -> [&T; N] {
-    let mut lanes = [&items[0]; N];
-    for (i, lane) in lanes.iter_mut().enumerate() {
-        *lane = &items[i.min(items.len() - 1)];
+/// Rows that lie a multiple of 4 KiB apart share a set of the L1 cache, which holds about this many.
+const CACHE_WAYS: usize = 8;
+
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+/// A schedule that also copies the `next` block of each row, one row every other round, so that
+/// the rounds hide the cache misses.
+struct ReadAhead<'a, V, const N: usize> {
+    ring: &'a mut Ring<V>,
+    rows: &'a [&'a [u8]; N],
+    next: usize,
+    copies: Option<&'a mut [Block; N]>,
+}
+
+impl<V: Word, const N: usize> Schedule<V> for ReadAhead<'_, V, N> {
+    #[inline(always)]
+    fn word(&mut self, j: usize) -> V {
+        let lane = j / 2;
+        if let Some(copies) = &mut self.copies
+            && j % 2 == 0
+            && lane < N
+            && let Some(block) = self.rows[lane].as_chunks().0.get(self.next)
+        {
+            copies[lane] = *block;
+        }
+        self.ring.word(j)
     }
-    lanes
+
+    #[inline(always)]
+    fn again(&self, j: usize, kept: V) -> V {
+        self.ring.again(j, kept)
+    }
 }
 
 /// The same expanded block in every lane.

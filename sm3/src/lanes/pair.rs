@@ -1,7 +1,7 @@
 //! Two vectors as one. Each round waits for the last, so a wide core needs two chains of them to
 //! keep its units busy.
 
-use super::vector::Lanes;
+use super::vector::{Lanes, Row};
 use crate::rounds::Word;
 
 /// Twice the `HALF` lanes of `V`.
@@ -42,6 +42,11 @@ impl<V: Word, const HALF: usize> Word for Pair<V, HALF> {
     }
 
     #[inline(always)]
+    fn xor3(self, Self(y): Self, Self(z): Self) -> Self {
+        Self([self.0[0].xor3(y[0], z[0]), self.0[1].xor3(y[1], z[1])])
+    }
+
+    #[inline(always)]
     fn majority(self, Self(y): Self, Self(z): Self) -> Self {
         Self([
             self.0[0].majority(y[0], z[0]),
@@ -58,12 +63,14 @@ impl<V: Lanes<HALF>, const HALF: usize, const N: usize> Lanes<N> for Pair<V, HAL
     }
 
     #[inline(always)]
-    fn with_quads(self, quads: &[&[u8; 16]; N], first: usize) -> Self {
-        let [low, high] = halves(quads);
-        Self([
-            self.0[0].with_quads(low, first),
-            self.0[1].with_quads(high, first),
-        ])
+    fn load(self, rows: &[impl Row; N], offset: usize) -> [Self; 8] {
+        let [low, high] = halves(rows);
+        let (low, high) = (self.0[0].load(low, offset), self.0[1].load(high, offset));
+        let mut pairs = [self; 8];
+        for i in 0..8 {
+            pairs[i] = Self([low[i], high[i]]);
+        }
+        pairs
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Blocks that are transposed already, for work of a fixed shape.
 
-use super::vector::Lanes;
+use super::vector::{Lanes, Ring};
 use crate::rounds;
 use sm_low::wipe_with;
 
@@ -23,16 +23,16 @@ pub(crate) fn compress<V: Lanes<N>, const N: usize>(
     first: usize,
 ) {
     let group = first / N;
-    let (mut v, mut w) = ([zero; 8], [zero; 16]);
+    let (mut v, mut w) = ([zero; 8], Ring([zero; 16]));
     for (vector, row) in v.iter_mut().zip(&*state) {
         *vector = zero.with_words(row.as_chunks().0[group]);
     }
-    for (vector, row) in w.iter_mut().zip(block) {
+    for (vector, row) in w.0.iter_mut().zip(block) {
         *vector = zero.with_words(row.as_chunks().0[group]);
     }
     rounds::compress::<V, 16>(&mut v, &mut w);
     for (row, vector) in state.iter_mut().zip(v) {
         row.as_chunks_mut().0[group] = vector.to_words();
     }
-    wipe_with(zero, &mut w);
+    wipe_with(zero, &mut w.0);
 }

@@ -6,7 +6,6 @@ mod queue;
 use crate::{block_api::Sm3Core, hasher::Sm3, rounds::Block};
 use core::{fmt, slice};
 use digest::{Digest, array::Array};
-use lockstep::Lockstep;
 use sm_low::wipe;
 
 /// The error of [`hash_many`] and [`hmac_many`]: there is not one output for each message.
@@ -94,7 +93,7 @@ pub fn hmac_many(
     CountMismatch::check(messages.len(), tags.len())?;
     let [inner, outer] = keyed(key);
     hash_after(&inner, messages, tags);
-    Lockstep::new(&outer, 32, tags.len()).rehash(tags);
+    lockstep::hash(&outer, 32, None, tags);
     Ok(())
 }
 
@@ -115,7 +114,7 @@ fn hash_after(start: &Sm3Core, messages: &[&[u8]], digests: &mut [[u8; 32]]) {
             if start.backend.lanes_pay(messages.len())
                 && rest.iter().all(|other| other.len() == first.len()) =>
         {
-            Lockstep::new(start, first.len(), messages.len()).hash(messages, digests);
+            lockstep::hash(start, first.len(), Some(messages), digests);
         }
         _ => queue::hash(start, messages.as_chunks::<1>().0, digests),
     }

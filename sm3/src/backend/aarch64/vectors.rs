@@ -1,6 +1,9 @@
 //! Four lanes, with NEON. This module is compiled only for targets that always have it.
 
-use crate::{lanes::vector::Lanes, rounds::Word};
+use crate::{
+    lanes::vector::{Lanes, Row, from_quads},
+    rounds::Word,
+};
 use core::{
     arch::{aarch64::*, asm},
     mem::transmute,
@@ -22,6 +25,15 @@ impl Neon {
     #[target_feature(enable = "neon")]
     pub(super) fn zero() -> Self {
         Self(vdupq_n_u32(0))
+    }
+}
+
+impl Neon {
+    #[inline(always)]
+    fn gather(self, rows: &[impl Row; 4], first: usize, offset: usize) -> [Self; 2] {
+        let row = rows[first].quads(offset);
+        // SAFETY: any 16 bytes are a vector.
+        unsafe { transmute([row[0], row[1]]) }
     }
 }
 
@@ -56,7 +68,7 @@ impl Word for Neon {
                 rotated = out(vreg) self.0,
                 left = const BITS,
                 right = const 32 - BITS,
-                options(pure, nomem, nostack, preserves_flags),
+                options(nomem, nostack, preserves_flags),
             );
         }
         self
@@ -72,7 +84,7 @@ impl Word for Neon {
                 inout(vreg) self.0,
                 in(vreg) y.0,
                 in(vreg) z.0,
-                options(pure, nomem, nostack, preserves_flags),
+                options(nomem, nostack, preserves_flags),
             );
         }
         self
@@ -87,9 +99,13 @@ impl Lanes<4> for Neon {
     }
 
     #[inline(always)]
-    fn with_quads(self, quads: &[&[u8; 16]; 4], first: usize) -> Self {
-        // SAFETY: any 16 bytes are a vector.
-        unsafe { transmute(*quads[first]) }
+    fn load(self, rows: &[impl Row; 4], offset: usize) -> [Self; 8] {
+        from_quads([
+            self.gather(rows, 0, offset),
+            self.gather(rows, 1, offset),
+            self.gather(rows, 2, offset),
+            self.gather(rows, 3, offset),
+        ])
     }
 
     #[inline(always)]

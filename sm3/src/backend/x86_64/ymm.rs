@@ -1,7 +1,10 @@
 //! Eight lanes, with AVX2 or AVX-512VL.
 
 use super::word::{MAJORITY, ROTATE_8, SWAP_BYTES, word_methods};
-use crate::{lanes::vector::Lanes, rounds::Word};
+use crate::{
+    lanes::vector::{Lanes, Row, from_quads},
+    rounds::Word,
+};
 use core::{arch::x86_64::*, mem::transmute};
 use sm_low::barrier;
 
@@ -36,6 +39,26 @@ fn shuffle(x: __m256i, pattern: __m128i) -> __m256i {
     _mm256_shuffle_epi8(x, barrier::ymm(_mm256_broadcastsi128_si256(pattern)))
 }
 
+impl<const VL: bool> Ymm<VL> {
+    #[inline(always)]
+    fn gather(self, rows: &[impl Row; 8], first: usize, offset: usize) -> [Self; 2] {
+        let (low, high) = (rows[first].quads(offset), rows[first + 4].quads(offset));
+        // SAFETY: `self` proves AVX2, and each pointer is to 16 bytes.
+        unsafe {
+            [
+                Self(_mm256_loadu2_m128i(
+                    high[0].as_ptr().cast(),
+                    low[0].as_ptr().cast(),
+                )),
+                Self(_mm256_loadu2_m128i(
+                    high[1].as_ptr().cast(),
+                    low[1].as_ptr().cast(),
+                )),
+            ]
+        }
+    }
+}
+
 impl<const VL: bool> Word for Ymm<VL> {
     word_methods! {
         _mm256_set1_epi32, _mm256_add_epi32, _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256,
@@ -67,10 +90,13 @@ impl<const VL: bool> Lanes<8> for Ymm<VL> {
     }
 
     #[inline(always)]
-    fn with_quads(self, quads: &[&[u8; 16]; 8], first: usize) -> Self {
-        let (low, high) = (quads[first].as_ptr(), quads[first + 4].as_ptr());
-        // SAFETY: `self` proves AVX2, and each pointer is to 16 bytes.
-        Self(unsafe { _mm256_loadu2_m128i(high.cast(), low.cast()) })
+    fn load(self, rows: &[impl Row; 8], offset: usize) -> [Self; 8] {
+        from_quads([
+            self.gather(rows, 0, offset),
+            self.gather(rows, 1, offset),
+            self.gather(rows, 2, offset),
+            self.gather(rows, 3, offset),
+        ])
     }
 
     #[inline(always)]

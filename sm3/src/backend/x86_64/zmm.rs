@@ -1,8 +1,14 @@
 //! Sixteen lanes, with AVX-512.
 
-use super::word::{MAJORITY, SWAP_BYTES, word_methods};
-use crate::{lanes::vector::Lanes, rounds::Word};
-use core::{arch::x86_64::*, mem::transmute};
+use super::word::{MAJORITY, SWAP_BYTES};
+use crate::{
+    lanes::vector::{Lanes, Row, from_quads},
+    rounds::Word,
+};
+use core::{
+    arch::{asm, x86_64::*},
+    mem::transmute,
+};
 use sm_low::barrier;
 
 /// Sixteen words. A value proves that the CPU has AVX-512F and AVX-512BW.
@@ -14,7 +20,7 @@ impl Zmm {
     #[inline]
     #[target_feature(enable = "avx512bw")]
     pub(super) fn zero() -> Self {
-        Self(_mm512_setzero_si512())
+        Self(barrier::zmm(_mm512_setzero_si512()))
     }
 }
 
@@ -25,16 +31,120 @@ fn swap_bytes(x: __m512i) -> __m512i {
     _mm512_shuffle_epi8(x, barrier::zmm(_mm512_broadcast_i32x4(SWAP_BYTES)))
 }
 
+impl Zmm {
+    #[inline(always)]
+    fn gather(self, rows: &[impl Row; 16], first: usize, offset: usize) -> [Self; 2] {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe {
+            let low = join(rows[first].quads(offset), rows[first + 4].quads(offset));
+            let high = join(
+                rows[first + 8].quads(offset),
+                rows[first + 12].quads(offset),
+            );
+            [
+                Self(_mm512_shuffle_i32x4::<0b10_00_10_00>(low, high)),
+                Self(_mm512_shuffle_i32x4::<0b11_01_11_01>(low, high)),
+            ]
+        }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn join(low: &[[u8; 16]], high: &[[u8; 16]]) -> __m512i {
+    // SAFETY: each pointer is to 32 bytes.
+    let [low, high] = unsafe {
+        [
+            _mm256_loadu_si256(low[..2].as_ptr().cast()),
+            _mm256_loadu_si256(high[..2].as_ptr().cast()),
+        ]
+    };
+    _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+}
+
+/// One instruction, on registers. It is not marked `pure`, so that the compiler keeps the order of
+/// the rounds: left free, it runs one vector of a pair far ahead of the other, and spills.
+macro_rules! in_order {
+    ($template:literal, $($operands:tt)+) => {
+        // SAFETY: the function has AVX-512F, and the instruction touches only registers.
+        unsafe { asm!($template, $($operands)+, options(nomem, nostack, preserves_flags)) }
+    };
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn add(mut x: __m512i, y: __m512i) -> __m512i {
+    in_order!("vpaddd {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, in(zmm_reg) y);
+    x
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn xor(mut x: __m512i, y: __m512i) -> __m512i {
+    in_order!("vpxord {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, in(zmm_reg) y);
+    x
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn rotl<const BITS: u32>(mut x: __m512i) -> __m512i {
+    in_order!("vprold {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, const BITS);
+    x
+}
+
+/// The result takes the register of `x`, so that should be the operand that is needed no more.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn logic<const TABLE: i32>(mut x: __m512i, y: __m512i, z: __m512i) -> __m512i {
+    in_order!("vpternlogd {}, {}, {}, {}", inlateout(zmm_reg) x, in(zmm_reg) y, in(zmm_reg) z, const TABLE);
+    x
+}
+
+/// As truth tables: x ^ y ^ z, and x where y is set and else z.
+const PARITY: i32 = 0b1001_0110;
+const CHOOSE: i32 = 0b1110_0010;
+
 impl Word for Zmm {
-    word_methods! {
-        _mm512_set1_epi32, _mm512_add_epi32, _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512,
-        _mm512_sllv_epi32, _mm512_srlv_epi32
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { add(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { xor(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn rotl<const BITS: u32>(self) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { rotl::<BITS>(self.0) })
+    }
+
+    #[inline(always)]
+    fn choose(self, y: Self, z: Self) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { logic::<CHOOSE>(y.0, self.0, z.0) })
+    }
+
+    #[inline(always)]
+    fn xor3(self, y: Self, z: Self) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { logic::<PARITY>(self.0, y.0, z.0) })
     }
 
     #[inline(always)]
     fn majority(self, y: Self, z: Self) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_ternarylogic_epi32::<MAJORITY>(z.0, y.0, self.0) })
+        // SAFETY: as in `splat`.
+        Self(unsafe { logic::<MAJORITY>(y.0, self.0, z.0) })
     }
 }
 
@@ -46,16 +156,13 @@ impl Lanes<16> for Zmm {
     }
 
     #[inline(always)]
-    fn with_quads(self, quads: &[&[u8; 16]; 16], first: usize) -> Self {
-        // SAFETY: `self` proves AVX-512F, and each pointer is to 16 bytes.
-        Self(unsafe {
-            let mut all = _mm512_broadcast_i32x4(_mm_loadu_si128(quads[first].as_ptr().cast()));
-            for i in 1..4 {
-                let quad = _mm_loadu_si128(quads[first + 4 * i].as_ptr().cast());
-                all = _mm512_mask_broadcast_i32x4(all, 0xf << (4 * i), quad);
-            }
-            all
-        })
+    fn load(self, rows: &[impl Row; 16], offset: usize) -> [Self; 8] {
+        from_quads([
+            self.gather(rows, 0, offset),
+            self.gather(rows, 1, offset),
+            self.gather(rows, 2, offset),
+            self.gather(rows, 3, offset),
+        ])
     }
 
     #[inline(always)]
