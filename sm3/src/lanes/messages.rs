@@ -68,16 +68,16 @@ pub(crate) fn compress<V: Lanes<N>, const N: usize>(
             rounds::compress::<V, 16>(&mut state, &mut schedule);
         }
     }
-    wipe_with(zero, &mut ring.0);
-    if let Some(copies) = ahead {
-        wipe(copies.as_flattened_mut());
-    }
     if let Some(words) = batch.padding {
         rounds::compress::<V, 4>(&mut state, &mut Shared(zero, words));
     }
     let digests = Digests::new(state);
     for (lane, state) in states.iter_mut().enumerate() {
         *state = digests.get(lane);
+    }
+    wipe_with(zero, &mut ring.0);
+    if let Some(copies) = ahead {
+        wipe(copies.as_flattened_mut());
     }
 }
 
