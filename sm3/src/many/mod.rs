@@ -3,9 +3,14 @@
 mod lockstep;
 mod queue;
 
-use crate::{block_api::Sm3Core, hasher::Sm3, rounds::Block};
+use crate::{
+    backend::Backend,
+    block_api::Sm3Core,
+    hasher::{HmacSm3, Sm3},
+    rounds::Block,
+};
 use core::{fmt, slice};
-use digest::{Digest, array::Array};
+use digest::{Digest, FixedOutput, KeyInit, Mac, array::Array};
 use sm_low::wipe;
 
 /// The error of [`hash_many`] and [`hmac_many`]: there is not one output for each message.
@@ -91,6 +96,13 @@ pub fn hmac_many(
     tags: &mut [[u8; 32]],
 ) -> Result<(), CountMismatch> {
     CountMismatch::check(messages.len(), tags.len())?;
+    if !Backend::detect().lanes_pay(messages.len()) {
+        let mac = HmacSm3::new_from_slice(key).expect("a key of any length");
+        for (message, tag) in messages.iter().zip(tags) {
+            Mac::chain_update(mac.clone(), message).finalize_into(Array::cast_from_core_mut(tag));
+        }
+        return Ok(());
+    }
     let [inner, outer] = keyed(key);
     hash_after(&inner, messages, tags);
     lockstep::hash(&outer, 32, None, tags);
@@ -125,8 +137,10 @@ fn keyed(key: &[u8]) -> [Sm3Core; 2] {
     let mut block: Block = [0; 64];
     match block.get_mut(..key.len()) {
         Some(front) => front.copy_from_slice(key),
-        None => Sm3::new_with_prefix(key)
-            .finalize_into(Array::cast_from_core_mut(&mut block.as_chunks_mut().0[0])),
+        None => Digest::finalize_into(
+            Sm3::new_with_prefix(key),
+            Array::cast_from_core_mut(&mut block.as_chunks_mut().0[0]),
+        ),
     }
     let mut cores = [Sm3Core::default(), Sm3Core::default()];
     for (core, pad) in cores.iter_mut().zip([0x36, 0x36 ^ 0x5c]) {
