@@ -9,7 +9,7 @@ use std::{
     env,
     ffi::OsString,
     fs::File,
-    io::{self, BufRead, BufReader, ErrorKind, Read, Write},
+    io::{self, ErrorKind, Read, Write},
     process::ExitCode,
 };
 
@@ -21,6 +21,8 @@ Print or check SM3 checksums. With no FILE, or when FILE is -, read standard inp
       --quiet   with --check, do not print OK for each file that matches
       --strict  with --check, fail on improperly formatted lines
   -h, --help    print this help";
+
+const NO_LINES: &str = "no checksum lines found; each is 64 hex digits, two spaces and a file name";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os()
@@ -105,23 +107,17 @@ impl Program<'_> {
     }
 
     fn check(&mut self, list: &[u8], quiet: bool, strict: bool) -> io::Result<bool> {
-        let lines = match (self.open)(list) {
-            Ok(file) => BufReader::new(file).split(b'\n'),
-            Err(error) => return self.fail(list, error),
-        };
-        let (mut listed, mut malformed, mut unreadable, mut wrong) = (0, 0, 0, 0);
-        for text in lines {
-            let text = match &text {
-                Ok(text) => text.strip_suffix(b"\r").unwrap_or(text),
-                Err(error) => return self.fail(list, error),
-            };
-            if matches!(text, [] | [b'#', ..]) {
-                continue;
-            }
+        let mut text = Vec::new();
+        if let Err(error) = (self.open)(list).and_then(|mut file| file.read_to_end(&mut text)) {
+            return self.fail(list, error);
+        }
+        let (mut listed, mut unreadable, mut wrong) = (0, 0, 0);
+        let mut malformed = Vec::new();
+        for (number, text) in line::entries(&line::decode(text)) {
             // Standard input cannot be both the list and a file in it.
             let entry = line::parse(text).filter(|(_, name)| name != b"-" || list != b"-");
             let Some((expected, name)) = entry else {
-                malformed += 1;
+                malformed.push(number);
                 continue;
             };
             listed += 1;
@@ -138,18 +134,15 @@ impl Program<'_> {
                     ": FAILED open or read"
                 }
             };
-            // A verdict is for reading, so only a line break is worth escaping.
-            if name.contains(&b'\n') {
-                line::write(self.out, "", &name, verdict)?;
-            } else {
-                self.out
-                    .write_all(&[&name, verdict.as_bytes(), b"\n"].concat())?;
-            }
+            writeln!(self.out, "{}{verdict}", line::printable(&name))?;
         }
         if listed == 0 {
-            return self.fail(list, "no properly formatted checksum lines found");
+            return self.fail(list, NO_LINES);
         }
-        self.warn(malformed, ["line is", "lines are"], "improperly formatted")?;
+        for number in &malformed {
+            let reason = format!("line {number} is improperly formatted, and was not checked");
+            self.fail(list, reason)?;
+        }
         self.warn(
             unreadable,
             ["listed file", "listed files"],
@@ -160,7 +153,7 @@ impl Program<'_> {
             ["computed checksum", "computed checksums"],
             "did NOT match",
         )?;
-        Ok(unreadable == 0 && wrong == 0 && (malformed == 0 || !strict))
+        Ok(unreadable == 0 && wrong == 0 && (malformed.is_empty() || !strict))
     }
 
     fn hash(&self, name: &[u8]) -> io::Result<Output<Sm3>> {
@@ -178,8 +171,7 @@ impl Program<'_> {
     }
 
     fn fail(&mut self, subject: &[u8], reason: impl std::fmt::Display) -> io::Result<bool> {
-        let subject = String::from_utf8_lossy(subject);
-        writeln!(self.err, "sm3sum: {}: {reason}", subject.escape_debug())?;
+        writeln!(self.err, "sm3sum: {}: {reason}", line::printable(subject))?;
         Ok(false)
     }
 

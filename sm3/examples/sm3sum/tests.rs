@@ -3,10 +3,15 @@ use super::*;
 /// The digest of "abc", from GB/T 32905.
 const ABC: &str = "66c7f0f462eeedd9d1f2d46bdc10e4e24167c4875cf2f7a2297da02b8f4ba8e0";
 
-/// Files in memory. `=TEXT` holds TEXT, `missing` is missing, and any other holds "abc".
+/// A list in which only the first line is whole.
+const DAMAGED: &str = "=@  a\n@\n@  \n@0  a\n\\@  a\\t\n\\@  a\\\nSM3 (a) = 00\n";
+
+/// Files in memory. `=TEXT` holds TEXT, `damaged` is as above, `missing` is missing, and
+/// any other holds "abc".
 fn open(name: &[u8]) -> io::Result<Box<dyn Read>> {
     match name {
         [b'=', text @ ..] => Ok(Box::new(io::Cursor::new(text.to_vec()))),
+        b"damaged" => open(DAMAGED.replace('@', ABC).as_bytes()),
         b"missing" => Err(io::Error::other("no such file")),
         _ => Ok(Box::new(&b"abc"[..])),
     }
@@ -49,7 +54,7 @@ fn awkward_names_are_escaped_and_read_back() {
     expect(
         &["-c", "=\\@  a\\\\b\\nc\\r\n"],
         true,
-        "\\a\\\\b\\nc\\r: OK\n",
+        "a\\b\\nc\\r: OK\n",
         "",
     );
 }
@@ -64,11 +69,12 @@ fn a_name_need_not_be_utf_8() {
 #[test]
 fn every_form_of_line_is_checked() {
     let upper = ABC.to_uppercase();
-    let list = format!("=# comment\n\n@  a\r\n@ *b\n@ c\nSM3 (d) = e) = @\n{upper}   f");
+    let list =
+        format!("=# comment\n\n@  a\r\n@ *b\n@ c\nSM3 (d) = e) = @\n{upper}   f\nSM3(g)= @ \n@\th");
     expect(
         &["-c", &list],
         true,
-        "a: OK\nb: OK\nc: OK\nd) = e: OK\n f: OK\n",
+        "a: OK\nb: OK\nc: OK\nd) = e: OK\n f: OK\ng: OK\nh: OK\n",
         "",
     );
 }
@@ -87,12 +93,34 @@ fn wrong_and_missing_files_are_reported_and_counted() {
 
 #[test]
 fn malformed_lines_fail_only_when_strict_or_alone() {
-    let list = "=@  a\n@\n@  \n@0  a\n\\@  a\\t\n\\@  a\\\nSM3 (a) = 00\n";
-    let err = "sm3sum: WARNING: 6 lines are improperly formatted\n";
-    expect(&["-c", list], true, "a: OK\n", err);
-    expect(&["-c", "--strict", list], false, "a: OK\n", err);
-    let err = "sm3sum: -: no properly formatted checksum lines found\n";
-    expect(&["-c"], false, "", err);
+    let line =
+        |n| format!("sm3sum: damaged: line {n} is improperly formatted, and was not checked\n");
+    let err: String = (2..=7).map(line).collect();
+    expect(&["-c", "damaged"], true, "a: OK\n", &err);
+    expect(&["-c", "--strict", "damaged"], false, "a: OK\n", &err);
+    expect(&["-c"], false, "", &format!("sm3sum: -: {NO_LINES}\n"));
+    expect(&["-c", "="], false, "", &format!("sm3sum: =: {NO_LINES}\n"));
+}
+
+#[test]
+fn a_list_saved_on_windows_is_read() {
+    let text = format!("\u{feff}{ABC}  甲\r\n \r\n\u{feff}{ABC} *b\r\n");
+    let utf_16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    for list in [
+        utf_16(u16::to_le_bytes),
+        utf_16(u16::to_be_bytes),
+        text.clone().into_bytes(),
+    ] {
+        let list = line::decode(list);
+        let names = line::entries(&list).map(|(_, text)| line::parse(text).unwrap().1);
+        assert_eq!(names.collect::<Vec<_>>(), ["甲".as_bytes(), b"b"]);
+    }
+}
+
+#[test]
+fn a_name_cannot_steer_the_terminal() {
+    expect(&["-c", "=@  \x1b[2J甲"], true, "\\u{1b}[2J甲: OK\n", "");
+    assert_eq!(line::printable(b"a\xff"), "a\\xff");
 }
 
 #[test]
