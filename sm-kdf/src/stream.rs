@@ -85,17 +85,30 @@ impl KeyStream {
         rest
     }
 
+    /// `apply_keystream(data)` and `hasher.update(message)`, in less time than the two apart. It is
+    /// for SM2 encryption, and outside the public API.
+    #[doc(hidden)]
+    pub fn apply_and_hash(&mut self, data: &mut [u8], hasher: &mut Sm3, message: &[u8]) {
+        self.check_remaining(data.len()).expect("end of the stream");
+        self.xor_with(data, |hash, counter, blocks| {
+            hash.xor_into_and_hash(counter, blocks, hasher, message);
+        });
+    }
+
     fn xor_into(&mut self, data: &mut [u8]) {
+        self.xor_with(data, CounterHash::xor_into);
+    }
+
+    /// XORs the stream into `data`, and calls `bulk` once for the blocks that need no buffer.
+    fn xor_with(&mut self, data: &mut [u8], bulk: impl FnOnce(&CounterHash, u32, &mut [[u8; 32]])) {
         let data = self.drain(data);
         let ragged = match data.len() % 32 {
             0 => 0,
             _ => data.len() % (32 * BUFFER_BLOCKS),
         };
         let (whole, ragged) = data.split_at_mut(data.len() - ragged);
-        if !whole.is_empty() {
-            self.hash.xor_into(self.counter(), whole.as_chunks_mut().0);
-            self.position += whole.len() as u64;
-        }
+        bulk(&self.hash, self.counter(), whole.as_chunks_mut().0);
+        self.position += whole.len() as u64;
         if !ragged.is_empty() {
             self.refill(ragged.len());
             self.drain(ragged);

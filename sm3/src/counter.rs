@@ -31,6 +31,21 @@ impl CounterHash {
     pub fn xor_into(&self, first: u32, out: &mut [[u8; 32]]) {
         self.backend.xor_counters(&self.z, first, out);
     }
+
+    /// [`xor_into`](Self::xor_into), and `hasher.update(message)`. If both are long, some back
+    /// ends run the one in the shadow of the other.
+    pub fn xor_into_and_hash(
+        &self,
+        first: u32,
+        out: &mut [[u8; 32]],
+        hasher: &mut Sm3,
+        message: &[u8],
+    ) {
+        hasher.update_by(message, |state, blocks| {
+            self.backend
+                .xor_counters_and_compress(&self.z, first, out, state, blocks);
+        });
+    }
 }
 
 impl fmt::Debug for CounterHash {

@@ -1,6 +1,7 @@
 //! SM3 and HMAC behind the `digest` traits.
 
-use crate::block_api::Sm3Core;
+use crate::{block_api::Sm3Core, rounds::Block};
+use digest::Update;
 
 digest::buffer_fixed!(
     /// The SM3 hash. Its state is wiped on drop.
@@ -17,6 +18,22 @@ impl Sm3 {
     #[inline]
     pub(crate) fn parts(&self) -> (&Sm3Core, &[u8]) {
         (&self.core, self.buffer.get_data())
+    }
+
+    /// Takes `data` as `update` does, but leaves `compress` to run the bulk of its blocks, of
+    /// which there may be none.
+    #[inline]
+    pub(crate) fn update_by(
+        &mut self,
+        data: &[u8],
+        compress: impl FnOnce(&mut [u32; 8], &[Block]),
+    ) {
+        let (head, rest) = data.split_at(data.len().min(self.buffer.remaining() % 64));
+        self.update(head);
+        let (blocks, tail) = rest.as_chunks();
+        compress(&mut self.core.state, blocks);
+        self.core.blocks = self.core.blocks.wrapping_add(blocks.len() as u64);
+        self.update(tail);
     }
 }
 

@@ -160,9 +160,10 @@ impl<W: Word, const LEN: usize> Schedule<W> for [W; LEN] {
 /// Some vectors keep the order written here, which puts other work between each step of the chain
 /// through E and the next.
 #[inline(always)]
-fn round<W: Word, const EARLY: bool>(
+fn round<W: Word>(
     [a, b, c, d, e, f, g, h]: [W; 8],
     j: usize,
+    early: bool,
     w: &mut W,
     schedule: &mut impl Schedule<W>,
 ) -> [W; 8] {
@@ -172,12 +173,12 @@ fn round<W: Word, const EARLY: bool>(
     let tt2 = h.add(wj);
     let f19 = f.rotl::<19>();
     let ss1 = a12.add(a.splat(T[j]));
-    let gg = if EARLY { f.xor3(g, e) } else { e.choose(f, g) };
+    let gg = if early { f.xor3(g, e) } else { e.choose(f, g) };
     let ss1 = ss1.add(e);
     let b9 = b.rotl::<9>();
     let tt2 = tt2.add(gg);
     let ss1 = ss1.rotl::<7>();
-    let ff = if EARLY {
+    let ff = if early {
         b.xor3(c, a)
     } else {
         a.majority(b, c)
@@ -208,13 +209,19 @@ impl<W: Word> Rounds<W> {
         Self { v: *state, w }
     }
 
-    /// Rounds j to j + 3, after which every word is back in its register. `EARLY` is j < 16.
+    /// Round `j + i`, where 4 divides `j` and `i` is a constant. `early` is j + i < 16.
+    #[inline(always)]
+    pub(crate) fn one(&mut self, j: usize, i: usize, early: bool, schedule: &mut impl Schedule<W>) {
+        self.v = round(self.v, j + i, early, &mut self.w[i % 4], schedule);
+    }
+
+    /// Rounds j to j + 3, after which every word is back in its register.
     #[inline(always)]
     pub(crate) fn four<const EARLY: bool>(&mut self, j: usize, schedule: &mut impl Schedule<W>) {
-        let v = round::<W, EARLY>(self.v, j, &mut self.w[0], schedule);
-        let v = round::<W, EARLY>(v, j + 1, &mut self.w[1], schedule);
-        let v = round::<W, EARLY>(v, j + 2, &mut self.w[2], schedule);
-        self.v = round::<W, EARLY>(v, j + 3, &mut self.w[3], schedule);
+        self.one(j, 0, EARLY, schedule);
+        self.one(j, 1, EARLY, schedule);
+        self.one(j, 2, EARLY, schedule);
+        self.one(j, 3, EARLY, schedule);
     }
 
     #[inline(always)]

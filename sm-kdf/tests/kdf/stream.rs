@@ -1,6 +1,6 @@
 use crate::{memory::state_after, oracle};
 use proptest::{collection::vec, option, prelude::*};
-use shangmi_sm3::{Backend, internal::with_backend};
+use shangmi_sm3::{Backend, Digest, Sm3, internal::with_backend};
 use sm_kdf::{
     KeyStream,
     cipher::{StreamCipher, StreamCipherSeek},
@@ -40,6 +40,43 @@ fn the_counter_carries_wherever_it_lies_in_the_block() {
 fn the_last_bytes_of_the_stream_are_right() {
     for length in [1, 32, 33, 32 * 3, 32 * 16, 32 * 17, 32 * 90 + 1] {
         check_at(b"z", LIMIT - length as u64, length);
+    }
+}
+
+/// Checks `length` bytes from `start`, beside the hash of `hashed` bytes that follow `before`.
+fn check_with_hash(z_length: usize, start: u64, length: usize, [before, hashed]: [usize; 2]) {
+    let mut rng = SeededRng(start);
+    let [z, data, message] = [z_length, length, before + hashed].map(|n| rng.bytes(n));
+    let keys = oracle(&z, start, length);
+    let expected: Vec<_> = data.iter().zip(keys).map(|(byte, t)| byte ^ t).collect();
+    let digest = rustcrypto_sm3::Sm3::digest(&message);
+    for backend in Backend::available() {
+        let case = format!("{z_length} {start} {length} {before} {hashed} {backend:?}");
+        let (mut stream, mut hasher) = with_backend(backend, || (KeyStream::new(&z), Sm3::new()));
+        let mut out = data.clone();
+        stream.seek(start);
+        hasher.update(&message[..before]);
+        stream.apply_and_hash(&mut out, &mut hasher, &message[before..]);
+        assert!(out == expected, "{case}");
+        assert_eq!(hasher.finalize(), digest, "{case}");
+        assert_eq!(stream.current_pos::<u64>(), start + length as u64);
+    }
+}
+
+#[test]
+fn a_hash_beside_the_stream_may_be_longer_or_shorter() {
+    // The stream ends in either half of a group of eight blocks, or after the last group.
+    for length in [0, 5, 1023, 1024, 1280, 1536, 2100, 2817] {
+        for hashed in [[0, 0], [7, 9], [0, 512], [32, 1056], [63, 1280], [64, 3000]] {
+            check_with_hash(64, 992, length, hashed);
+        }
+    }
+}
+
+#[test]
+fn a_hash_beside_the_stream_suits_any_counter_and_tail() {
+    for (z_length, start) in [(0, 0), (51, 45), (52, 32 * 250), (62, LIMIT - 1500)] {
+        check_with_hash(z_length, start, 1500, [1, 2000]);
     }
 }
 

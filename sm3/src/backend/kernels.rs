@@ -15,11 +15,14 @@ pub(super) struct Kernels {
     pub(super) messages: &'static [Wide<Messages>],
     pub(super) words: &'static [Wide<Words>],
     pub(super) counters: &'static [Wide<Counters>],
+    /// `counters`, which meanwhile takes blocks off the front of a stream and compresses them.
+    pub(super) stitched: Option<Stitched>,
 }
 
 type Messages = unsafe fn(&mut [[u8; 32]], &Batch<'_>);
 type Words = unsafe fn(&mut Transposed<8>, &Transposed<16>, usize);
 type Counters = unsafe fn(&Prefix, u32, &mut [[u8; 32]]);
+pub(super) type Stitched = unsafe fn(&Prefix, u32, &mut [[u8; 32]], &mut [u32; 8], &mut &[Block]);
 
 /// A kernel with lanes. Lists of these have the widest first.
 pub(super) struct Wide<F> {
@@ -30,7 +33,7 @@ pub(super) struct Wide<F> {
 }
 
 /// Defines a module's entry points and its `KERNELS`, which takes from the back end that it
-/// `extends` whatever it leaves out.
+/// `extends` whatever it leaves out, but for a stitched kernel.
 ///
 /// The one list of features is both detected and enabled. The parts are expressions that are
 /// evaluated inside the entry points, so a vector that needs any other feature does not compile.
@@ -47,6 +50,7 @@ macro_rules! back_end {
             words: [$($words:ident: $w_lanes:tt from $w_from:tt => $w_zero:expr,)+],
             counters: [$($counters:ident: $c_lanes:tt from $c_from:tt => $c_zero:expr,)+],
         )?
+        $(stitched: $stitched:ident => $stitch:path, $parts:expr,)?
     ) => {
         use crate::backend::kernels;
         #[allow(unused_imports, reason = "a back end may leave out the lanes")]
@@ -71,6 +75,7 @@ macro_rules! back_end {
                 words: &[$(kernels::Wide { lanes: $w_lanes, from: $w_from, run: $words }),+],
                 counters: &[$(kernels::Wide { lanes: $c_lanes, from: $c_from, run: $counters }),+],
             )?
+            stitched: [$(Some($stitched as kernels::Stitched),)? None][0],
             ..$base
         };
 
@@ -87,9 +92,18 @@ macro_rules! back_end {
                     words::compress::<_, $w_lanes>($w_zero, state, block, first);
                 })+
                 $(fn $counters(z: &Prefix, first: u32, out: &mut [[u8; 32]]) {
-                    counters::xor_into::<_, $c_lanes>($c_zero, z, first, out);
+                    counters::xor_into::<_, $c_lanes>($c_zero, &mut counters::Alone, z, first, out);
                 })+
             )?
+            $(fn $stitched(
+                z: &Prefix,
+                first: u32,
+                out: &mut [[u8; 32]],
+                state: &mut [u32; 8],
+                blocks: &mut &[[u8; 64]],
+            ) {
+                *blocks = $stitch($parts, z, first, out, state, blocks);
+            })?
         }
     };
     (@name $function:ident $only_if:ident) => {

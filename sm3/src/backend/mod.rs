@@ -35,6 +35,9 @@ pub(crate) const MAX_LANES: usize = match BACK_ENDS {
     [] => 1,
 };
 
+/// The fewest digests that repay the setting up of a stitched kernel.
+const STITCH_FROM: usize = 32;
+
 /// This target's back ends but the portable one, which follows them, best first.
 const BACK_ENDS: &[Kernels] = [
     #[cfg(all(
@@ -167,6 +170,9 @@ impl Backend {
 
     /// XORs SM3(Z ‖ `first` + i) into `out[i]`.
     pub(crate) fn xor_counters(self, z: &Prefix, first: u32, out: &mut [[u8; 32]]) {
+        if out.is_empty() {
+            return;
+        }
         if let Some(wide) = self.pick(self.kernels().counters, out.len()) {
             // SAFETY: as in `compress`.
             return unsafe { (wide.run)(z, first, out) };
@@ -179,6 +185,27 @@ impl Backend {
             self.compress(&mut state, tail.blocks());
             xor(block, &to_bytes(&state));
             wipe(&mut state);
+        }
+    }
+
+    /// Both `xor_counters` and `compress`, the one in the shadow of the other where that pays.
+    pub(crate) fn xor_counters_and_compress(
+        self,
+        z: &Prefix,
+        first: u32,
+        out: &mut [[u8; 32]],
+        state: &mut [u32; 8],
+        mut blocks: &[Block],
+    ) {
+        // The stitched kernel must have blocks for most of `out`, since wider ones are faster alone.
+        let pays = out.len() >= STITCH_FROM && 4 * blocks.len() >= out.len();
+        match self.kernels().stitched {
+            // SAFETY: as in `compress`.
+            Some(run) if MAX_LANES > 1 && pays => unsafe { run(z, first, out, state, &mut blocks) },
+            _ => self.xor_counters(z, first, out),
+        }
+        if !blocks.is_empty() {
+            self.compress(state, blocks);
         }
     }
 }

@@ -14,6 +14,7 @@ pub(super) const KERNELS: Kernels = Kernels {
     messages: &[],
     words: &[],
     counters: &[],
+    stitched: None,
 };
 
 /// Small targets keep the loops, to save flash.

@@ -13,7 +13,7 @@
 use super::vector::{Digests, Lanes, splat};
 use crate::{
     padding::Tail,
-    rounds::{self, Schedule},
+    rounds::{self, Schedule, Word},
 };
 use sm_low::{wipe, wipe_with};
 
@@ -42,10 +42,26 @@ pub(crate) fn xor(block: &mut [u8; 32], digest: &[u8; 32]) {
     }
 }
 
+/// A way to run the rounds of a batch.
+pub(crate) trait Driver<V> {
+    fn compress(&mut self, state: &mut [V; 8], schedule: &mut impl Schedule<V>);
+}
+
+/// The rounds with nothing beside them.
+pub(crate) struct Alone;
+
+impl<V: Word> Driver<V> for Alone {
+    #[inline(always)]
+    fn compress(&mut self, state: &mut [V; 8], schedule: &mut impl Schedule<V>) {
+        rounds::compress::<V, 4>(state, schedule);
+    }
+}
+
 /// XORs SM3(Z ‖ `first` + i) into `out[i]`, with `N` counters at a time.
 #[inline(always)]
 pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
     zero: V,
+    driver: &mut impl Driver<V>,
     z: &Prefix,
     first: u32,
     mut out: &mut [[u8; 32]],
@@ -89,7 +105,7 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
                 by_batch,
                 column,
             };
-            rounds::compress::<V, 4>(&mut state, &mut schedule);
+            driver.compress(&mut state, &mut schedule);
         }
         let digests = Digests::new(state);
         let (now, later) = out.split_at_mut(out.len().min(N - skip));

@@ -1,6 +1,6 @@
 //! AVX2 with BMI1 and BMI2: Haswell, Zen and their successors.
 
-use super::{bmi2::Bmi2, ymm::Ymm};
+use super::{bmi2::Bmi2, stitch, ymm::Ymm};
 use crate::backend::portable;
 
 back_end! {
@@ -18,4 +18,5 @@ back_end! {
     counters: [
         counters_x8: 8 from 1 => Ymm::zero(),
     ],
+    stitched: stitched_x8 => stitch::xor_and_compress, (Bmi2::new(), Ymm::zero()),
 }

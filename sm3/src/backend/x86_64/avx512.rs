@@ -2,9 +2,10 @@
 //!
 //! Intel CPUs run three 256-bit operations in a cycle but only two of 512 bits, so a batch that
 //! fits in eight lanes is faster there. They also stall to wake the 512-bit units, which a short
-//! run of counters would not repay.
+//! run of counters would not repay, and some then lower the clock, which would slow a
+//! stitched stream.
 
-use super::{bmi2::Bmi2, ymm::Ymm, zmm::Zmm};
+use super::{bmi2::Bmi2, stitch, ymm::Ymm, zmm::Zmm};
 use crate::{backend::portable, lanes::pair::Pair};
 
 back_end! {
@@ -26,4 +27,5 @@ back_end! {
         counters_x16: 16 from 65 => Zmm::zero(),
         counters_x8: 8 from 1 => Ymm::zero_vl(),
     ],
+    stitched: stitched_x8 => stitch::xor_and_compress, (Bmi2::new(), Ymm::zero_vl()),
 }

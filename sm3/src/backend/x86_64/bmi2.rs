@@ -3,12 +3,12 @@
 //! `W[j]` needs `W[j − 3]`, so the schedule makes three words at a time. A *triple* from j holds
 //! `W[j]`, `W[j]`, `W[j + 1]`, `W[j + 2]`, so that one `shufps` can join two triples.
 
-use super::word::{ROTATE_8, SWAP_BYTES, word_methods};
-use crate::rounds::{Block, T, Word, expand};
-use core::{
-    arch::{asm, x86_64::*},
-    mem::MaybeUninit,
+use super::{
+    round::scalar_round,
+    word::{ROTATE_8, SWAP_BYTES, word_methods},
 };
+use crate::rounds::{Block, T, Word, expand};
+use core::{arch::x86_64::*, mem::MaybeUninit};
 use sm_low::barrier;
 
 /// Proof that the CPU has AVX2, BMI1 and BMI2. `VL` says that the caller is compiled for
@@ -116,74 +116,21 @@ impl<const VL: bool> Schedule<VL> {
     }
 }
 
-/// Round `J`. It is in assembly for its order, which keeps the chain through E short, and because
-/// it needs no `mov`: B and F are rotated into new registers, and FF and GG take their old ones.
+/// Round `J`.
 ///
 /// # Safety
 ///
 /// The CPU must have BMI1 and BMI2, and row `J / 3` of `words` must be written.
 #[inline(always)]
 unsafe fn round<const J: usize>(v: [u32; 8], words: &Words) -> [u32; 8] {
-    let [a, b, c, mut d, e, f, g, mut h] = v;
-    let (b9, f19);
-    // A pointer would leave half of its register undefined on x32.
-    let words = words.0.as_ptr().expose_provenance() as u64;
-    macro_rules! round {
-        (gg: $($gg:literal),+; ff: $($ff:literal),+;) => {
-            asm!(
-                "rorx {f19:e}, {f:e}, 13",
-                "add {h:e}, [{words} + {w}]",
-                $($gg,)+
-                "rorx {ss2:e}, {a:e}, 20",
-                "add {h:e}, {f:e}",
-                "lea {b9:e}, [{ss2:r} + {e:r} + {t}]",
-                "add {d:e}, [{words} + {w} + 16]",
-                "rorx {b9:e}, {b9:e}, 25", // SS1
-                "add {h:e}, {b9:e}", // TT2
-                "xor {ss2:e}, {b9:e}",
-                "rorx {b9:e}, {b:e}, 23",
-                "rorx {f:e}, {h:e}, 23",
-                "xor {h:e}, {f:e}",
-                "rorx {f:e}, {f:e}, 24",
-                "xor {h:e}, {f:e}", // P0(TT2)
-                $($ff,)+
-                "add {d:e}, {b:e}",
-                "add {d:e}, {ss2:e}", // TT1
-                a = in(reg) a,
-                b = inout(reg) b => _,
-                c = in(reg) c,
-                d = inout(reg) d,
-                e = in(reg) e,
-                f = inout(reg) f => _,
-                g = in(reg) g,
-                h = inout(reg) h,
-                b9 = out(reg) b9,
-                f19 = out(reg) f19,
-                ss2 = out(reg) _,
-                words = in(reg) words,
-                w = const 32 * (J / 3) + 4 * (J % 3 + 1),
-                t = const T[J] as i32,
-                options(readonly, nostack),
-            )
-        };
-    }
     // SAFETY: the caller vouches for the CPU and for the row, of which this reads two words.
     unsafe {
-        if J < 16 {
-            round! {
-                gg: "xor {f:e}, {g:e}", "xor {f:e}, {e:e}";
-                ff: "xor {b:e}, {c:e}", "xor {b:e}, {a:e}";
-            }
-        } else {
-            // The majority is (B & C) + ((B ^ C) & A), as the two have no bit in common.
-            round! {
-                gg: "xor {f:e}, {g:e}", "and {f:e}, {e:e}", "xor {f:e}, {g:e}";
-                ff: "xor {b:e}, {c:e}", "andn {f:e}, {b:e}, {c:e}", "and {b:e}, {a:e}",
-                    "add {d:e}, {f:e}";
-            }
+        scalar_round! {
+            v, early: J < 16,
+            words: words.0.as_ptr(), w: 32 * (J / 3) + 4 * (J % 3 + 1), w_prime: 16,
+            sum: ["lea {b9:e}, [{ss2:r} + {e:r} + {t}]"], t = const T[J] as i32
         }
     }
-    [d, a, b9, c, h, e, f19, g]
 }
 
 /// A triple. A value proves that the CPU has AVX2.

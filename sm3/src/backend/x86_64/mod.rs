@@ -1,6 +1,8 @@
 //! The x86-64 back ends.
 
 mod bmi2;
+mod round;
+mod stitch;
 mod word;
 mod ymm;
 mod zmm;

@@ -18,6 +18,7 @@ pub(super) const WITH_AVX512: Kernels = Kernels {
     detected: || detected() && (avx512::KERNELS.detected)(),
     compress,
     serial: 2,
+    stitched: None,
     ..avx512::KERNELS
 };
 
