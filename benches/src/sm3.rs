@@ -10,12 +10,14 @@ pub(crate) fn benchmarks(suite: &mut Suite<'_>, backend: Backend) {
     with_backend(backend, || {
         suite.sized("sm3", &[64, 1024, 16384], |data| Sm3::digest(data));
         suite.sized("sm3-many", &[MESSAGES * 64, MESSAGES * 4096], |data| {
-            let len = data.len() / MESSAGES;
-            let messages: [&[u8]; MESSAGES] =
-                std::array::from_fn(|index| &data[index * len..][..len]);
             let mut digests = [[0; 32]; MESSAGES];
-            shangmi_sm3::hash_many(&messages, &mut digests).unwrap();
+            shangmi_sm3::hash_many(&split(data), &mut digests).unwrap();
             digests
+        });
+        suite.sized("hmac-sm3-many", &[MESSAGES * 64, MESSAGES * 4096], |data| {
+            let mut tags = [[0; 32]; MESSAGES];
+            shangmi_sm3::hmac_many(&[1; 32], &split(data), &mut tags).unwrap();
+            tags
         });
         suite.sized("kdf", &[32, 512, 8192], |out| {
             sm_kdf::derive(&[1; 64], out).unwrap()
@@ -26,4 +28,9 @@ pub(crate) fn benchmarks(suite: &mut Suite<'_>, backend: Backend) {
             keyed.clone().chain_update(data).finalize()
         });
     });
+}
+
+fn split(data: &[u8]) -> [&[u8]; MESSAGES] {
+    let len = data.len() / MESSAGES;
+    std::array::from_fn(|index| &data[index * len..][..len])
 }

@@ -1,11 +1,14 @@
-//! SM3, `hash_many` and the KDF on every back end, against RustCrypto's SM3.
+//! SM3, the calls for many and the KDF on every back end, against RustCrypto's SM3.
 
 #![no_main]
 
 use rustcrypto_sm3::Sm3 as Oracle;
 use shangmi_fuzz::Input;
 use shangmi_sm3::{
-    Backend, Digest, Sm3, digest::common::hazmat::SerializableState, internal::with_backend,
+    Backend, Digest, HmacSm3, Sm3,
+    digest::{KeyInit, Mac, common::hazmat::SerializableState},
+    hash_many, hmac_many,
+    internal::with_backend,
 };
 use sm_kdf::{
     KeyStream,
@@ -14,7 +17,7 @@ use sm_kdf::{
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let input = &mut Input(data);
-    input.pick(&[hash, hash_many, kdf, saved_state])(input);
+    input.pick(&[hash, many, kdf, saved_state, kdf_beside_hash])(input);
 });
 
 fn hash(input: &mut Input) {
@@ -30,16 +33,27 @@ fn hash(input: &mut Input) {
     }
 }
 
-fn hash_many(input: &mut Input) {
-    let messages: Vec<_> = (0..input.below(40)).map(|_| input.message(400)).collect();
+fn many(input: &mut Input) {
+    let (key, count, one_length) = (input.field(), input.below(70), input.pick(&[false, true]));
+    let mut messages: Vec<_> = (0..count).map(|_| input.message(400)).collect();
+    if one_length && let Some(len) = messages.first().map(Vec::len) {
+        for (message, fill) in messages.iter_mut().zip(0..) {
+            message.resize(len, fill);
+        }
+    }
     // Each has an allocation of its own, so that the sanitizer sees a read past its end.
     let messages: Vec<Box<[u8]>> = messages.into_iter().map(Into::into).collect();
     let messages: Vec<&[u8]> = messages.iter().map(AsRef::as_ref).collect();
     let expected: Vec<_> = messages.iter().map(|m| Oracle::digest(m).0).collect();
+    let mac = HmacSm3::new_from_slice(key).unwrap();
+    let tag = |message| mac.clone().chain_update(message).finalize().into_bytes().0;
+    let tags: Vec<_> = messages.iter().map(tag).collect();
     for backend in Backend::available() {
         let mut digests = vec![[0; 32]; messages.len()];
-        with_backend(backend, || shangmi_sm3::hash_many(&messages, &mut digests)).unwrap();
+        with_backend(backend, || hash_many(&messages, &mut digests)).unwrap();
         assert_eq!(digests, expected, "{backend:?}");
+        with_backend(backend, || hmac_many(key, &messages, &mut digests)).unwrap();
+        assert_eq!(digests, tags, "{backend:?}");
     }
 }
 
@@ -72,6 +86,23 @@ fn kdf(input: &mut Input) {
             with_backend(backend, || sm_kdf::derive(z, &mut out)).unwrap();
             assert_eq!(out, expected, "{backend:?}");
         }
+    }
+}
+
+/// The two together, as SM2 encryption runs them, against the two apart.
+fn kdf_beside_hash(input: &mut Input) {
+    let (z, len, before) = (input.field(), input.below(4096), input.below(64));
+    let (start, message) = (u32::from_le_bytes(input.array()), input.message(4096));
+    let (head, rest) = message.split_at(before.min(message.len()));
+    for backend in Backend::available() {
+        let (mut stream, mut hasher) = with_backend(backend, || (KeyStream::new(z), Sm3::new()));
+        let (mut out, mut expected) = (vec![0; len], vec![0; len]);
+        stream.seek(start);
+        stream.clone().apply_keystream(&mut expected);
+        hasher.update(head);
+        stream.apply_and_hash(&mut out, &mut hasher, rest);
+        assert_eq!(out, expected, "{backend:?}");
+        assert_eq!(hasher.finalize(), Oracle::digest(&message), "{backend:?}");
     }
 }
 

@@ -5,7 +5,7 @@ use core::{array, hint::black_box};
 use shangmi_sm3::{
     Backend, Digest, HmacSm3, Sm3,
     digest::{KeyInit, Mac},
-    hash_many,
+    hash_many, hmac_many,
     internal::with_backend,
 };
 use sm_kdf::{
@@ -17,6 +17,9 @@ pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
     ("hash", |b, secrets| with_backend(b, || hash(secrets))),
     ("many", |b, secrets| with_backend(b, || many(secrets))),
     ("kdf", |b, secrets| with_backend(b, || kdf(secrets))),
+    ("kdf-beside-hash", |b, secrets| {
+        with_backend(b, || kdf_beside_hash(secrets))
+    }),
     ("hmac", |b, secrets| with_backend(b, || hmac(secrets))),
     ("hkdf-pbkdf2", |b, secrets| {
         with_backend(b, || hkdf_pbkdf2(secrets))
@@ -35,8 +38,17 @@ fn hash(secrets: &mut Secrets) {
 fn many(secrets: &mut Secrets) {
     let (bytes, mut digests) = (secrets.array::<400>(), [[0; 32]; 35]);
     let messages: [&[u8]; 35] = array::from_fn(|i| &bytes[i..6 * i + 40]);
-    for count in secrets.lengths(&[4, 18], &[1, 2, 3, 8, 16, 35]) {
+    for count in secrets.lengths(&[4, 18, 26], &[1, 2, 3, 8, 16, 35]) {
         hash_many(&messages[..count], &mut digests[..count]).unwrap();
+        black_box(&digests);
+    }
+    // Messages of one length, with and without a last block that is all padding.
+    for (count, len) in secrets
+        .lengths(&[32, 4], &[1, 9, 35])
+        .zip([128, 20, 60, 60, 200])
+    {
+        let messages: [&[u8]; 35] = array::from_fn(|i| &bytes[i..i + len]);
+        hmac_many(&bytes[..len], &messages[..count], &mut digests[..count]).unwrap();
         black_box(&digests);
     }
 }
@@ -53,6 +65,18 @@ fn kdf(secrets: &mut Secrets) {
         stream.seek(45);
         stream.apply_keystream(secrets.fill(&mut out[..100]));
         black_box(&out);
+    }
+}
+
+fn kdf_beside_hash(secrets: &mut Secrets) {
+    let (z, message, mut out) = (secrets.array::<64>(), secrets.array::<3000>(), [0; 3000]);
+    for len in secrets.lengths(&[1024], &[100, 3000]) {
+        let (out, mut hasher) = (
+            secrets.fill(&mut out[..len]),
+            Sm3::new_with_prefix(&z[..32]),
+        );
+        KeyStream::new(&z).apply_and_hash(out, &mut hasher, &message[..len]);
+        black_box((out, hasher.finalize()));
     }
 }
 
