@@ -14,12 +14,17 @@ HEADING = re.compile(r"[0-9a-f]+ <(.*?)(?: \(\.llvm\.\d+\))?>:")
 LINE = re.compile(r" *([0-9a-f]+):\s+(.*?)(?:\s+(?:#|//) .*)?")
 JUMP = re.compile(r"j\w+|b|b\.\w+|br|[ct]bn?z")
 NO_FALL_THROUGH = {"jmp", "b", "br", "ret", "ud2", "int3", "brk"}
+PANIC = re.compile(r"core::(panicking::\w+|(option|result|slice::index)::\w+_fail(ed)?)")
+RELOCATION = re.compile(r"([0-9a-f]+) R_X86_64_RELATIVE +\*ABS\*\+0x([0-9a-f]+)")
+CALL = re.compile(r"\s(?:call|bl)\s.*0x([0-9a-f]+) <")
 
 
 @dataclass(frozen=True)
 class Instruction:
     address: int
     text: str
+    # Whether this calls a function that never returns.
+    panics: bool = False
 
     @cached_property
     def mnemonic(self) -> str:
@@ -47,7 +52,7 @@ class Function:
         edges: list[list[int]] = []
         for i, instruction in enumerate(self.code):
             ends = instruction.mnemonic in NO_FALL_THROUGH or i + 1 == len(self.code)
-            edges.append([] if ends else [i + 1])
+            edges.append([] if ends or instruction.panics else [i + 1])
             if not JUMP.fullmatch(instruction.mnemonic):
                 continue
             if target := re.search(r"0x([0-9a-f]+) <", instruction.text):
@@ -68,17 +73,30 @@ def architecture(executable: str) -> str:
         return {62: "x86_64", 183: "aarch64"}[file.read(19)[18]]
 
 
+def panic_addresses(executable: str, listing: list[str]) -> set[int]:
+    """Those of the functions that start a panic, and of the slots through which they are called."""
+    headings = filter(None, map(HEADING.fullmatch, listing))
+    starts = {int(one[0].split()[0], 16) for one in headings if PANIC.fullmatch(one[1])}
+    table = subprocess.check_output([OBJDUMP, "--dynamic-reloc", executable], text=True)
+    slots = RELOCATION.findall(table)
+    return starts | {int(slot, 16) for slot, target in slots if int(target, 16) in starts}
+
+
 def disassemble(executable: str) -> list[Function]:
     dialect = {"x86_64": "--x86-asm-syntax=intel", "aarch64": "--mattr=+all"}
     options = ["--disassemble", "--demangle", "--no-show-raw-insn"]
     command = [OBJDUMP, *options, dialect[architecture(executable)], executable]
     functions: list[Function] = []
-    for line in subprocess.check_output(command, text=True).splitlines():
+    listing = subprocess.check_output(command, text=True).splitlines()
+    panicking = panic_addresses(executable, listing)
+    for line in listing:
         if heading := HEADING.fullmatch(line):
             functions.append(Function(heading[1], []))
         elif parts := LINE.fullmatch(line):
             text = " ".join(parts[2].split())
-            functions[-1].code.append(Instruction(int(parts[1], 16), text))
+            call = CALL.search(line)
+            panics = call is not None and int(call[1], 16) in panicking
+            functions[-1].code.append(Instruction(int(parts[1], 16), text, panics))
     return functions
 
 
