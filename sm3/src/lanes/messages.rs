@@ -65,7 +65,12 @@ pub(crate) fn compress<V: Lanes<N>, const N: usize>(
                 next: block + 1,
                 copies: ahead.as_deref_mut(),
             };
-            rounds::compress::<V, 16>(&mut state, &mut schedule);
+            if cfg!(target_arch = "x86_64") && N == 8 {
+                // With no rotate instruction, sixteen rounds would crowd the cache of decoded code.
+                rounds::compress::<V, 4>(&mut state, &mut schedule);
+            } else {
+                rounds::compress::<V, 16>(&mut state, &mut schedule);
+            }
         }
     }
     if let Some(words) = batch.padding {
