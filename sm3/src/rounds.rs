@@ -137,6 +137,10 @@ pub(crate) trait Schedule<W> {
     fn again(&self, _j: usize, kept: W) -> W {
         kept
     }
+
+    /// Called after each quarter of a round, for other work that is to be spread evenly over it.
+    #[inline(always)]
+    fn between<const QUARTER: usize>(&mut self) {}
 }
 
 /// The latest `LEN` words, which start as a block's sixteen and are expanded as the rounds go.
@@ -171,10 +175,12 @@ fn round<W: Word>(
     let wj = schedule.again(j, kept);
     let a12 = a.rotl::<12>();
     let tt2 = h.add(wj);
+    schedule.between::<0>();
     let f19 = f.rotl::<19>();
     let ss1 = a12.add(a.splat(T[j]));
     let gg = if early { f.xor3(g, e) } else { e.choose(f, g) };
     let ss1 = ss1.add(e);
+    schedule.between::<1>();
     let b9 = b.rotl::<9>();
     let tt2 = tt2.add(gg);
     let ss1 = ss1.rotl::<7>();
@@ -183,12 +189,15 @@ fn round<W: Word>(
     } else {
         a.majority(b, c)
     };
+    schedule.between::<2>();
     let w_prime = wj.xor(*w);
     let tt2 = tt2.add(ss1);
     let ss2 = ss1.xor(a12);
     let tt1 = d.add(w_prime);
     let p0 = tt2.permute::<9, 17>();
-    [tt1.add(ff).add(ss2), a, b9, c, p0, e, f19, g]
+    let tt1 = tt1.add(ff).add(ss2);
+    schedule.between::<3>();
+    [tt1, a, b9, c, p0, e, f19, g]
 }
 
 /// A compression under way.

@@ -70,7 +70,7 @@ fn kdf(secrets: &mut Secrets) {
 
 fn kdf_beside_hash(secrets: &mut Secrets) {
     let (z, message, mut out) = (secrets.array::<64>(), secrets.array::<3000>(), [0; 3000]);
-    for len in secrets.lengths(&[1024], &[100, 3000]) {
+    for len in secrets.lengths(&[2048], &[100, 3000]) {
         let (out, mut hasher) = (
             secrets.fill(&mut out[..len]),
             Sm3::new_with_prefix(&z[..32]),

@@ -66,8 +66,15 @@ fn check_with_hash(z_length: usize, start: u64, length: usize, [before, hashed]:
 #[test]
 fn a_hash_beside_the_stream_may_be_longer_or_shorter() {
     // The stream ends in either half of a group of eight blocks, or after the last group.
-    for length in [0, 5, 1023, 1024, 1280, 1536, 2100, 2817] {
-        for hashed in [[0, 0], [7, 9], [0, 512], [32, 1056], [63, 1280], [64, 3000]] {
+    for length in [0, 5, 2047, 2048, 2304, 2560, 2700, 3841] {
+        for hashed in [
+            [0, 0],
+            [7, 9],
+            [0, 1024],
+            [32, 2080],
+            [63, 2304],
+            [64, 4500],
+        ] {
             check_with_hash(64, 992, length, hashed);
         }
     }
@@ -75,8 +82,8 @@ fn a_hash_beside_the_stream_may_be_longer_or_shorter() {
 
 #[test]
 fn a_hash_beside_the_stream_suits_any_counter_and_tail() {
-    for (z_length, start) in [(0, 0), (51, 45), (52, 32 * 250), (62, LIMIT - 1500)] {
-        check_with_hash(z_length, start, 1500, [1, 2000]);
+    for (z_length, start) in [(0, 0), (51, 45), (52, 32 * 250), (62, LIMIT - 2500)] {
+        check_with_hash(z_length, start, 2500, [1, 3000]);
     }
 }
 

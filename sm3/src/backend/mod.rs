@@ -36,7 +36,7 @@ pub(crate) const MAX_LANES: usize = match BACK_ENDS {
 };
 
 /// The fewest digests that repay the setting up of a stitched kernel.
-const STITCH_FROM: usize = 32;
+const STITCH_FROM: usize = 64;
 
 /// This target's back ends but the portable one, which follows them, best first.
 const BACK_ENDS: &[Kernels] = [

@@ -11,7 +11,7 @@ use crate::{
         counters::{self, Alone, Driver, Prefix},
         vector::Lanes,
     },
-    rounds::{Block, Rounds, Schedule, T, expand},
+    rounds::{Block, Rounds, Schedule, T, Word, expand},
 };
 use sm_low::{barrier, wipe_with};
 
@@ -25,7 +25,10 @@ pub(super) fn xor_and_compress<'a, const VL: bool>(
     state: &mut [u32; 8],
     blocks: &'a [Block],
 ) -> &'a [Block] {
-    let mut words = [[zero; 2]; 68];
+    let mut words = [[zero; 3]; 68];
+    for (row, t) in words.iter_mut().zip(T) {
+        row[2] = zero.splat(t);
+    }
     let mut stitch = Stitch {
         state,
         blocks,
@@ -43,8 +46,8 @@ struct Stitch<'a, 'b, const VL: bool> {
     state: &'b mut [u32; 8],
     /// What is still to be compressed.
     blocks: &'a [Block],
-    /// `W[j]` and `W′[j]` of eight blocks.
-    words: &'b mut [[Ymm<VL>; 2]; 68],
+    /// `W[j]`, `W′[j]` and `T[j]` for eight blocks. With T here, one register points to all three.
+    words: &'b mut [[Ymm<VL>; 3]; 68],
     /// The lane of `words` for the next block: 4, or 0 if that is still to be expanded.
     lane: usize,
 }
@@ -62,22 +65,15 @@ impl<const VL: bool> Driver<Ymm<VL>> for Stitch<'_, '_, VL> {
         for step in 0..16 {
             // Sixteen rounds from j of one block go with four from k of the batch.
             let (block, j, k) = (step / 4, step % 4 * 16, 4 * step);
-            let words = self.words[j..].as_ptr().cast::<u32>();
-            let (words, t) = (words.wrapping_add(self.lane + block), T[j..].as_ptr());
+            let rows = self.words[j..].as_ptr().cast::<u32>();
+            let words = rows.wrapping_add(self.lane + block);
             macro_rules! rounds {
-                ($j_early:literal, $k_early:literal) => {{
+                ($j_early:literal, $k_early:literal) => {
                     rounds!($j_early, $k_early, 0 1 2 3)
-                }};
+                };
                 ($j_early:literal, $k_early:literal, $($i:literal)+) => {{$(
-                    // SAFETY: `self` proves the CPU. `words` points into row j, at a lane under 8,
-                    // and `t` at `T[j]`; both go on for sixteen rounds.
-                    unsafe {
-                        v = round::<{ 4 * $i }, $j_early>(v, words, t);
-                        v = round::<{ 4 * $i + 1 }, $j_early>(v, words, t);
-                        v = round::<{ 4 * $i + 2 }, $j_early>(v, words, t);
-                        v = round::<{ 4 * $i + 3 }, $j_early>(v, words, t);
-                    }
-                    vector.one(k, $i, $k_early, schedule);
+                    let mut four = Four::<_, $i, $j_early> { schedule, v: &mut v, words };
+                    vector.one(k, $i, $k_early, &mut four);
                 )+}};
             }
             match (j < 16, k < 16) {
@@ -100,7 +96,7 @@ impl<const VL: bool> Driver<Ymm<VL>> for Stitch<'_, '_, VL> {
 }
 
 #[inline(always)]
-fn expand_blocks<V: Lanes<8>>(zero: V, blocks: &[Block; 8], w: &mut [[V; 2]; 68]) {
+fn expand_blocks<V: Lanes<8>>(zero: V, blocks: &[Block; 8], w: &mut [[V; 3]; 68]) {
     for half in 0..2 {
         for (i, word) in zero.load(blocks, 32 * half).into_iter().enumerate() {
             w[8 * half + i][0] = word;
@@ -118,24 +114,34 @@ fn expand_blocks<V: Lanes<8>>(zero: V, blocks: &[Block; 8], w: &mut [[V; 2]; 68]
     }
 }
 
-/// Round j + `I`, where `words` points at `W[j]` in a lane of [`Stitch::words`], and `t` at `T[j]`.
-///
-/// # Safety
-///
-/// The CPU must have BMI1 and BMI2, and both arrays must reach that round.
-#[inline(always)]
-unsafe fn round<const I: usize, const EARLY: bool>(
-    v: [u32; 8],
+/// The `schedule` of one vector round, with scalar rounds j + 4·`I` to j + 4·`I` + 3 in its gaps.
+/// A value proves that the CPU has BMI1 and BMI2.
+struct Four<'a, S, const I: usize, const EARLY: bool> {
+    schedule: &'a mut S,
+    v: &'a mut [u32; 8],
+    /// At a lane of `W[j]` in [`Stitch::words`], where j + 4·`I` + 3 < 64.
     words: *const u32,
-    t: *const u32,
-) -> [u32; 8] {
-    // SAFETY: the caller vouches for the CPU and for the three words that this reads.
-    unsafe {
-        scalar_round! {
-            v, early: EARLY,
-            words: words, w: 64 * I, w_prime: 32,
-            sum: ["mov {b9:e}, [{t} + {at}]", "add {b9:e}, {ss2:e}", "add {b9:e}, {e:e}"],
-            t = in(reg) t.expose_provenance() as u64, at = const 4 * I
-        }
+}
+
+impl<V, S: Schedule<V>, const I: usize, const EARLY: bool> Schedule<V> for Four<'_, S, I, EARLY> {
+    #[inline(always)]
+    fn word(&mut self, j: usize) -> V {
+        self.schedule.word(j)
+    }
+
+    #[inline(always)]
+    fn between<const QUARTER: usize>(&mut self) {
+        const { assert!(QUARTER < 4) };
+        // SAFETY: `self` proves the CPU, and this reads one lane of a row that `words` reaches.
+        *self.v = unsafe {
+            scalar_round! {
+                *self.v, early: EARLY,
+                words: self.words, w: 96 * (4 * I + QUARTER), w_prime: 32,
+                sum: [
+                    "mov {b9:e}, [{words} + {w} + {t}]", "add {b9:e}, {ss2:e}", "add {b9:e}, {e:e}"
+                ],
+                t = const 64
+            }
+        };
     }
 }
