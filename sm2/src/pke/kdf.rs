@@ -16,6 +16,12 @@ pub(super) trait Kdf {
     /// XORs the next bytes of t into `data`. The caller keeps the total within `max_len()`.
     fn apply(&mut self, data: &mut [u8]);
 
+    /// `apply(data)`, and `hash.update(message)`.
+    fn apply_and_hash(&mut self, data: &mut [u8], hash: &mut Self::Hash, message: &[u8]) {
+        Digest::update(hash, message);
+        self.apply(data);
+    }
+
     /// One block for each non-zero value of the 32-bit counter.
     fn max_len() -> u64 {
         <Self::Hash as OutputSizeUser>::output_size() as u64 * u64::from(u32::MAX)
@@ -31,6 +37,10 @@ impl Kdf for KeyStream {
 
     fn apply(&mut self, data: &mut [u8]) {
         self.apply_keystream(data);
+    }
+
+    fn apply_and_hash(&mut self, data: &mut [u8], hash: &mut Sm3, message: &[u8]) {
+        Self::apply_and_hash(self, data, hash, message);
     }
 }
 

@@ -111,20 +111,27 @@ impl<K: Kdf> Session<K> {
     }
 
     /// A6, and the middle of A7. `c2` is as long as `msg`, and there is room for it.
-    pub(super) fn encrypt(&mut self, msg: &[u8], c2: &mut [u8]) {
-        for (msg, c2) in msg.chunks(CHUNK_LEN).zip(c2.chunks_mut(CHUNK_LEN)) {
-            // The hash goes first: it is slow enough to hide the wait for memory.
-            Digest::update(&mut self.hash, msg);
-            self.mask(msg, c2);
+    pub(super) fn encrypt(&mut self, mut msg: &[u8], mut c2: &mut [u8]) {
+        while !msg.is_empty() {
+            let len = self.piece_len(msg.len());
+            let (input, output);
+            ((input, msg), (output, c2)) = (msg.split_at(len), c2.split_at_mut(len));
+            self.mask(input, output, input);
         }
     }
 
     /// B5, and the middle of B6. `msg` is as long as `c2`, and there is room for it.
-    pub(super) fn decrypt(&mut self, c2: &[u8], msg: &mut [u8]) {
-        for (c2, msg) in c2.chunks(CHUNK_LEN).zip(msg.chunks_mut(CHUNK_LEN)) {
-            self.mask(c2, msg);
-            Digest::update(&mut self.hash, msg);
+    pub(super) fn decrypt(&mut self, mut c2: &[u8], mut msg: &mut [u8]) {
+        // A piece can be hashed only once it is unmasked, so the hash runs one piece behind.
+        let mut unhashed: &[u8] = &[];
+        while !c2.is_empty() {
+            let len = self.piece_len(c2.len());
+            let (input, output);
+            ((input, c2), (output, msg)) = (c2.split_at(len), msg.split_at_mut(len));
+            self.mask(input, output, unhashed);
+            unhashed = output;
         }
+        Digest::update(&mut self.hash, unhashed);
     }
 
     /// The end of A7: C3 = Hash(x2 ‖ M ‖ y2).
@@ -157,10 +164,22 @@ impl<K: Kdf> Session<K> {
         Ok(msg)
     }
 
-    fn mask(&mut self, input: &[u8], output: &mut [u8]) {
+    /// How many of the `left` bytes to take next. Since x2 comes before M, and the counter starts
+    /// at 1, a piece that ends 32 bytes short of a multiple of 512 ends both a block of the hash
+    /// and a batch of the KDF's lanes.
+    fn piece_len(&self, left: usize) -> usize {
+        match left {
+            ..=CHUNK_LEN => left,
+            _ => CHUNK_LEN - ((self.len + 32) % 512) as usize,
+        }
+    }
+
+    /// Masks `input` into `output`, in the shadow of hashing `plaintext`.
+    fn mask(&mut self, input: &[u8], output: &mut [u8], plaintext: &[u8]) {
         output.copy_from_slice(input);
         let masked = xor(output, &self.head[head_part(self.len)..]);
-        self.kdf.apply(&mut output[masked..]);
+        let rest = &mut output[masked..];
+        self.kdf.apply_and_hash(rest, &mut self.hash, plaintext);
         self.len += input.len() as u64;
     }
 }

@@ -67,6 +67,16 @@ proptest! {
 }
 
 #[test]
+fn pieces_of_kilobytes_may_start_anywhere_in_the_key_stream() {
+    let (key, msg) = (decrypting_key(1), SeededRng(2).bytes(30_000));
+    let expected = one_shot(&key, &mut SeededRng(3), &msg);
+    for sizes in [[5, 20_000], [479, 8193], [8192, 2049]] {
+        assert!(encrypt(&key, SeededRng(3), &pieces(&msg, &sizes)).unwrap() == expected);
+        assert!(decrypt(&key, &pieces(&expected, &sizes)).unwrap() == msg);
+    }
+}
+
+#[test]
 fn every_c1c2c3_vector_gets_its_verdict_byte_by_byte() {
     let mut count = 0;
     for case in encryption_cases() {
