@@ -218,19 +218,21 @@ impl<W: Word> Rounds<W> {
         Self { v: *state, w }
     }
 
-    /// Round `j + i`, where 4 divides `j` and `i` is a constant. `early` is j + i < 16.
+    /// Round `j`. `early` is j < 16.
     #[inline(always)]
-    pub(crate) fn one(&mut self, j: usize, i: usize, early: bool, schedule: &mut impl Schedule<W>) {
-        self.v = round(self.v, j + i, early, &mut self.w[i % 4], schedule);
+    pub(crate) fn one(&mut self, j: usize, early: bool, schedule: &mut impl Schedule<W>) {
+        let [mut w0, w1, w2, w3] = self.w;
+        self.v = round(self.v, j, early, &mut w0, schedule);
+        self.w = [w1, w2, w3, w0];
     }
 
     /// Rounds j to j + 3, after which every word is back in its register.
     #[inline(always)]
     pub(crate) fn four<const EARLY: bool>(&mut self, j: usize, schedule: &mut impl Schedule<W>) {
-        self.one(j, 0, EARLY, schedule);
-        self.one(j, 1, EARLY, schedule);
-        self.one(j, 2, EARLY, schedule);
-        self.one(j, 3, EARLY, schedule);
+        self.one(j, EARLY, schedule);
+        self.one(j + 1, EARLY, schedule);
+        self.one(j + 2, EARLY, schedule);
+        self.one(j + 3, EARLY, schedule);
     }
 
     #[inline(always)]

@@ -42,6 +42,15 @@ pub(crate) fn xor(block: &mut [u8; 32], digest: &[u8; 32]) {
     }
 }
 
+impl<V: Lanes<N>, const N: usize> Digests<V, N> {
+    #[inline(always)]
+    fn xor_into(&self, first_lane: usize, blocks: &mut [[u8; 32]]) {
+        for (i, block) in blocks.iter_mut().enumerate() {
+            xor(block, &self.get(first_lane + i));
+        }
+    }
+}
+
 /// A way to run the rounds of a batch.
 pub(crate) trait Driver<V> {
     fn compress(&mut self, state: &mut [V; 8], schedule: &mut impl Schedule<V>);
@@ -109,8 +118,10 @@ pub(crate) fn xor_into<V: Lanes<N>, const N: usize>(
         }
         let digests = Digests::new(state);
         let (now, later) = out.split_at_mut(out.len().min(N - skip));
-        for (i, block) in now.iter_mut().enumerate() {
-            xor(block, &digests.get(skip + i));
+        // For a whole batch the lanes are constants, and the digests stay in registers.
+        match now.first_chunk_mut::<N>() {
+            Some(whole) => digests.xor_into(0, whole),
+            None => digests.xor_into(skip, now),
         }
         (out, skip, batch) = (later, 0, batch + 1);
     }

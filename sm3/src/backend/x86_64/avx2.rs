@@ -18,5 +18,5 @@ back_end! {
     counters: [
         counters_x8: 8 from 1 => Ymm::zero(),
     ],
-    stitched: stitched_x8 => stitch::xor_and_compress, (Bmi2::new(), Ymm::zero()),
+    stitched: stitched_x8 => stitch::xor_and_compress, (Bmi2::new(), Ymm::zero(), Ymm::zero()),
 }

@@ -1,6 +1,6 @@
 //! The KDF's lanes in the shadow of one stream, whose scalar rounds leave the vector units idle.
 //!
-//! A batch of eight digests is as long as four blocks, so one vector round goes with four scalar
+//! A batch of N digests is as long as N / 2 blocks, so one vector round goes with N / 2 scalar
 //! ones. They run in a loop: written out as in [`Bmi2::compress`], the code is too long to stay
 //! decoded, and is slower than the two apart. So the stream's blocks are expanded beforehand, eight
 //! at a time in lanes.
@@ -16,9 +16,10 @@ use crate::{
 use sm_low::{barrier, wipe_with};
 
 /// Does [`counters::xor_into`] and meanwhile compresses the front of `blocks`. Returns the rest.
+/// The counters run in the vector `lanes`, and the blocks are expanded in `zero`.
 #[inline(always)]
-pub(super) fn xor_and_compress<'a, const VL: bool>(
-    (_, zero): (Bmi2<VL>, Ymm<VL>),
+pub(super) fn xor_and_compress<'a, V: Lanes<N>, const N: usize, const VL: bool>(
+    (_, zero, lanes): (Bmi2<VL>, Ymm<VL>, V),
     z: &Prefix,
     first: u32,
     out: &mut [[u8; 32]],
@@ -29,69 +30,83 @@ pub(super) fn xor_and_compress<'a, const VL: bool>(
     for (row, t) in words.iter_mut().zip(T) {
         row[2] = zero.splat(t);
     }
-    let mut stitch = Stitch {
+    let mut stitch = Stitch::<N, VL> {
         state,
         blocks,
         words: &mut words,
         lane: 0,
     };
-    counters::xor_into(zero, &mut stitch, z, first, out);
+    counters::xor_into(lanes, &mut stitch, z, first, out);
     let rest = stitch.blocks;
     wipe_with(zero, words.as_flattened_mut());
     rest
 }
 
 /// The stream. A value proves that the CPU has BMI1 and BMI2.
-struct Stitch<'a, 'b, const VL: bool> {
+struct Stitch<'a, 'b, const N: usize, const VL: bool> {
     state: &'b mut [u32; 8],
     /// What is still to be compressed.
     blocks: &'a [Block],
     /// `W[j]`, `W′[j]` and `T[j]` for eight blocks. With T here, one register points to all three.
     words: &'b mut [[Ymm<VL>; 3]; 68],
-    /// The lane of `words` for the next block: 4, or 0 if that is still to be expanded.
+    /// The lane of `words` for the next block, or 0 if that is still to be expanded. `N` / 2
+    /// divides it.
     lane: usize,
 }
 
-impl<const VL: bool> Driver<Ymm<VL>> for Stitch<'_, '_, VL> {
+impl<V: Lanes<N>, const N: usize, const VL: bool> Driver<V> for Stitch<'_, '_, N, VL> {
     #[inline(always)]
-    fn compress(&mut self, state: &mut [Ymm<VL>; 8], schedule: &mut impl Schedule<Ymm<VL>>) {
+    fn compress(&mut self, state: &mut [V; 8], schedule: &mut impl Schedule<V>) {
+        const { assert!(N == 8 || N == 16) };
         if self.lane == 0 {
             match self.blocks.first_chunk() {
-                Some(blocks) => expand_blocks(state[0], blocks, self.words),
+                Some(blocks) => expand_blocks(self.words[0][2], blocks, self.words),
                 None => return Alone.compress(state, schedule),
             }
         }
         let (mut vector, mut v) = (Rounds::new(state, schedule), *self.state);
-        for step in 0..16 {
-            // Sixteen rounds from j of one block go with four from k of the batch.
-            let (block, j, k) = (step / 4, step % 4 * 16, 4 * step);
-            let rows = self.words[j..].as_ptr().cast::<u32>();
-            let words = rows.wrapping_add(self.lane + block);
-            macro_rules! rounds {
-                ($j_early:literal, $k_early:literal) => {
-                    rounds!($j_early, $k_early, 0 1 2 3)
-                };
-                ($j_early:literal, $k_early:literal, $($i:literal)+) => {{$(
-                    let mut four = Four::<_, $i, $j_early> { schedule, v: &mut v, words };
-                    vector.one(k, $i, $k_early, &mut four);
-                )+}};
-            }
-            match (j < 16, k < 16) {
-                (true, true) => rounds!(true, true),
-                (true, false) => rounds!(true, false),
-                (false, true) => rounds!(false, true),
-                (false, false) => rounds!(false, false),
-            }
-            if j == 48 {
-                for (v, word) in v.iter_mut().zip(&mut *self.state) {
-                    // As in `Bmi2::compress`.
-                    *v = barrier::word32(*v ^ *word);
-                    *word = *v;
-                }
-            }
+        for block in 0..N / 8 {
+            self.block::<V, true>(block, &mut v, &mut vector, schedule);
+        }
+        for block in N / 8..N / 2 {
+            self.block::<V, false>(block, &mut v, &mut vector, schedule);
         }
         vector.finish(state);
-        (self.blocks, self.lane) = (&self.blocks[4..], self.lane ^ 4);
+        (self.blocks, self.lane) = (&self.blocks[N / 2..], (self.lane + N / 2) % 8);
+    }
+}
+
+impl<const N: usize, const VL: bool> Stitch<'_, '_, N, VL> {
+    /// Compresses this `block` of the batch's `N` / 2, beside its share of the `vector` rounds.
+    #[inline(always)]
+    fn block<V: Word, const EARLY: bool>(
+        &mut self,
+        block: usize,
+        v: &mut [u32; 8],
+        vector: &mut Rounds<V>,
+        schedule: &mut impl Schedule<V>,
+    ) {
+        // Sixteen rounds from `j` go with 32 / N from k.
+        macro_rules! sixteen {
+            ($j:expr, $early:literal, $($i:literal)+) => {{
+                let k = (64 * block + $j) / (N / 2);
+                let rows = self.words[$j..].as_ptr().cast::<u32>();
+                let words = rows.wrapping_add(self.lane + block);
+                $(if $i < 32 / N {
+                    let mut gaps = Gaps::<_, N, $i, $early> { schedule, v, words };
+                    vector.one(k + $i, EARLY, &mut gaps);
+                })+
+            }};
+        }
+        sixteen!(0, true, 0 1 2 3);
+        for i in 1..4 {
+            sixteen!(16 * i, false, 0 1 2 3);
+        }
+        for (v, word) in v.iter_mut().zip(&mut *self.state) {
+            // As in `Bmi2::compress`.
+            *v = barrier::word32(*v ^ *word);
+            *word = *v;
+        }
     }
 }
 
@@ -114,16 +129,18 @@ fn expand_blocks<V: Lanes<8>>(zero: V, blocks: &[Block; 8], w: &mut [[V; 3]; 68]
     }
 }
 
-/// The `schedule` of one vector round, with scalar rounds j + 4·`I` to j + 4·`I` + 3 in its gaps.
-/// A value proves that the CPU has BMI1 and BMI2.
-struct Four<'a, S, const I: usize, const EARLY: bool> {
+/// The `schedule` of one vector round, with `N` / 2 scalar rounds in its gaps: share `I` of the
+/// sixteen from j. A value proves that the CPU has BMI1 and BMI2.
+struct Gaps<'a, S, const N: usize, const I: usize, const EARLY: bool> {
     schedule: &'a mut S,
     v: &'a mut [u32; 8],
-    /// At a lane of `W[j]` in [`Stitch::words`], where j + 4·`I` + 3 < 64.
+    /// At a lane of `W[j]` in [`Stitch::words`], where j + 16 ≤ 64 and `I` < 32 / `N`.
     words: *const u32,
 }
 
-impl<V, S: Schedule<V>, const I: usize, const EARLY: bool> Schedule<V> for Four<'_, S, I, EARLY> {
+impl<V, S: Schedule<V>, const N: usize, const I: usize, const EARLY: bool> Schedule<V>
+    for Gaps<'_, S, N, I, EARLY>
+{
     #[inline(always)]
     fn word(&mut self, j: usize) -> V {
         self.schedule.word(j)
@@ -131,12 +148,22 @@ impl<V, S: Schedule<V>, const I: usize, const EARLY: bool> Schedule<V> for Four<
 
     #[inline(always)]
     fn between<const QUARTER: usize>(&mut self) {
-        const { assert!(QUARTER < 4) };
+        self.round::<QUARTER, 0>();
+        if N == 16 {
+            self.round::<QUARTER, 1>();
+        }
+    }
+}
+
+impl<S, const N: usize, const I: usize, const EARLY: bool> Gaps<'_, S, N, I, EARLY> {
+    #[inline(always)]
+    fn round<const QUARTER: usize, const R: usize>(&mut self) {
+        const { assert!(QUARTER < 4 && R < 2) };
         // SAFETY: `self` proves the CPU, and this reads one lane of a row that `words` reaches.
         *self.v = unsafe {
             scalar_round! {
                 *self.v, early: EARLY,
-                words: self.words, w: 96 * (4 * I + QUARTER), w_prime: 32,
+                words: self.words, w: 96 * (N / 8 * (4 * I + QUARTER) + R), w_prime: 32,
                 sum: [
                     "mov {b9:e}, [{words} + {w} + {t}]", "add {b9:e}, {ss2:e}", "add {b9:e}, {e:e}"
                 ],

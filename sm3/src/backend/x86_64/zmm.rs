@@ -12,11 +12,14 @@ use core::{
 use sm_low::barrier;
 
 /// Sixteen words. A value proves that the CPU has AVX-512F and AVX-512BW.
+///
+/// `ORDERED` holds the compiler to the order in which the rounds are written. Left free, it runs one
+/// vector of a pair far ahead of the other, and spills; but it can also fold loads into operations.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Zmm(__m512i);
+pub(super) struct Zmm<const ORDERED: bool>(__m512i);
 
-impl Zmm {
+impl<const ORDERED: bool> Zmm<ORDERED> {
     #[inline]
     #[target_feature(enable = "avx512bw")]
     pub(super) fn zero() -> Self {
@@ -31,7 +34,7 @@ fn swap_bytes(x: __m512i) -> __m512i {
     _mm512_shuffle_epi8(x, barrier::zmm(_mm512_broadcast_i32x4(SWAP_BYTES)))
 }
 
-impl Zmm {
+impl<const ORDERED: bool> Zmm<ORDERED> {
     #[inline(always)]
     fn gather(self, rows: &[impl Row; 16], first: usize, offset: usize) -> [Self; 2] {
         // SAFETY: `self` proves AVX-512F.
@@ -62,49 +65,61 @@ fn join(low: &[[u8; 16]], high: &[[u8; 16]]) -> __m512i {
     _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
 }
 
-/// One instruction, on registers. It is not marked `pure`, so that the compiler keeps the order of
-/// the rounds: left free, it runs one vector of a pair far ahead of the other, and spills.
-macro_rules! in_order {
-    ($template:literal, $($operands:tt)+) => {
-        // SAFETY: the function has AVX-512F, and the instruction touches only registers.
-        unsafe { asm!($template, $($operands)+, options(nomem, nostack, preserves_flags)) }
+/// An operation that is `$plain`, or if `ORDERED` one instruction that is not marked `pure`.
+macro_rules! operation {
+    ($plain:expr, $x:ident, $($instruction:tt)+) => {
+        if ORDERED {
+            // SAFETY: the function has AVX-512F, and the instruction touches only registers.
+            unsafe { asm!($($instruction)+, options(nomem, nostack, preserves_flags)) };
+            $x
+        } else {
+            $plain
+        }
     };
 }
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn add(mut x: __m512i, y: __m512i) -> __m512i {
-    in_order!("vpaddd {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, in(zmm_reg) y);
-    x
+fn add<const ORDERED: bool>(mut x: __m512i, y: __m512i) -> __m512i {
+    operation! {
+        _mm512_add_epi32(x, y), x,
+        "vpaddd {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, in(zmm_reg) y
+    }
 }
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn xor(mut x: __m512i, y: __m512i) -> __m512i {
-    in_order!("vpxord {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, in(zmm_reg) y);
-    x
+fn xor<const ORDERED: bool>(mut x: __m512i, y: __m512i) -> __m512i {
+    operation! {
+        _mm512_xor_si512(x, y), x,
+        "vpxord {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, in(zmm_reg) y
+    }
 }
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn rotl<const BITS: u32>(mut x: __m512i) -> __m512i {
-    in_order!("vprold {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, const BITS);
-    x
+fn rotl<const ORDERED: bool, const BITS: u32>(mut x: __m512i) -> __m512i {
+    operation! {
+        _mm512_rolv_epi32(x, _mm512_set1_epi32(BITS as i32)), x,
+        "vprold {}, {}, {}", lateout(zmm_reg) x, in(zmm_reg) x, const BITS
+    }
 }
 
 /// The result takes the register of `x`, so that should be the operand that is needed no more.
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn logic<const TABLE: i32>(mut x: __m512i, y: __m512i, z: __m512i) -> __m512i {
-    in_order!("vpternlogd {}, {}, {}, {}", inlateout(zmm_reg) x, in(zmm_reg) y, in(zmm_reg) z, const TABLE);
-    x
+fn logic<const ORDERED: bool, const TABLE: i32>(mut x: __m512i, y: __m512i, z: __m512i) -> __m512i {
+    operation! {
+        _mm512_ternarylogic_epi32::<TABLE>(x, y, z), x,
+        "vpternlogd {}, {}, {}, {}", inlateout(zmm_reg) x, in(zmm_reg) y, in(zmm_reg) z, const TABLE
+    }
 }
 
 /// As truth tables: x ^ y ^ z, and x where y is set and else z.
 const PARITY: i32 = 0b1001_0110;
 const CHOOSE: i32 = 0b1110_0010;
 
-impl Word for Zmm {
+impl<const ORDERED: bool> Word for Zmm<ORDERED> {
     #[inline(always)]
     fn splat(self, value: u32) -> Self {
         // SAFETY: `self` proves AVX-512F.
@@ -114,41 +129,41 @@ impl Word for Zmm {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: as in `splat`.
-        Self(unsafe { add(self.0, other.0) })
+        Self(unsafe { add::<ORDERED>(self.0, other.0) })
     }
 
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         // SAFETY: as in `splat`.
-        Self(unsafe { xor(self.0, other.0) })
+        Self(unsafe { xor::<ORDERED>(self.0, other.0) })
     }
 
     #[inline(always)]
     fn rotl<const BITS: u32>(self) -> Self {
         // SAFETY: as in `splat`.
-        Self(unsafe { rotl::<BITS>(self.0) })
+        Self(unsafe { rotl::<ORDERED, BITS>(self.0) })
     }
 
     #[inline(always)]
     fn choose(self, y: Self, z: Self) -> Self {
         // SAFETY: as in `splat`.
-        Self(unsafe { logic::<CHOOSE>(y.0, self.0, z.0) })
+        Self(unsafe { logic::<ORDERED, CHOOSE>(y.0, self.0, z.0) })
     }
 
     #[inline(always)]
     fn xor3(self, y: Self, z: Self) -> Self {
         // SAFETY: as in `splat`.
-        Self(unsafe { logic::<PARITY>(self.0, y.0, z.0) })
+        Self(unsafe { logic::<ORDERED, PARITY>(self.0, y.0, z.0) })
     }
 
     #[inline(always)]
     fn majority(self, y: Self, z: Self) -> Self {
         // SAFETY: as in `splat`.
-        Self(unsafe { logic::<MAJORITY>(y.0, self.0, z.0) })
+        Self(unsafe { logic::<ORDERED, MAJORITY>(y.0, self.0, z.0) })
     }
 }
 
-impl Lanes<16> for Zmm {
+impl<const ORDERED: bool> Lanes<16> for Zmm<ORDERED> {
     #[inline(always)]
     fn with_words(self, words: [u32; 16]) -> Self {
         // SAFETY: any 64 bytes are a vector.
