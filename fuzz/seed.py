@@ -112,6 +112,13 @@ def signature() -> Seeds:
             yield 2, case.hex("private_key") + texts
 
 
+def sm2_many() -> Seeds:
+    digests = [case.hex("digest") for case in cases("sm2", "sm2_sign")]
+    for i in range(18):
+        operands = (bytes([(i + 13 * j) % 256, j % 3 * 85, 37 * j % 256]) for j in range(24))
+        yield i % 3, bytes([i // 3]) + b"".join(map(bytes.__add__, operands, digests))
+
+
 def sm3() -> Seeds:
     texts = [message(case.hex("message")) for case in cases("sm3", "sm3", 3)]
     for i, text in enumerate(texts):
@@ -133,7 +140,7 @@ def sm4() -> Seeds:
 
 
 def main() -> None:
-    for target in (arithmetic, certificate, ciphertext, key_file, signature, sm3, sm4):
+    for target in (arithmetic, certificate, ciphertext, key_file, signature, sm2_many, sm3, sm4):
         folder = FUZZ / "corpus" / target.__name__
         folder.mkdir(parents=True, exist_ok=True)
         seeds = {bytes([check]) + arguments for check, arguments in target()}

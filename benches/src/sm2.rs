@@ -4,15 +4,18 @@ use crate::suite::Suite;
 use shangmi_sm2::{
     Backend, DEFAULT_ID, SecretKey,
     dsa::{
-        PreparedVerifyingKey, SigningKey,
+        PreparedVerifyingKey, SigningKey, sign_many,
         signature::{Signer, Verifier},
+        verify_many,
     },
     ecdh,
     elliptic_curve::Generate,
     exchange::{Party, Peer, Responder},
     internal,
-    pke::{C1Form, DecryptingKey, Format, Mode},
+    pke::{C1Form, DecryptingKey, Format, Mode, decrypt_many, encrypt_many},
+    public_key_many,
 };
+use std::hint::black_box;
 use testkit::SeededRng;
 
 const MESSAGE: [u8; 32] = [5; 32];
@@ -23,6 +26,7 @@ pub(crate) fn benchmarks(suite: &mut Suite<'_>, backend: Backend) {
         keys(suite, &secret);
         signatures(suite, &secret);
         encryption(suite, secret);
+        many(suite);
     });
 }
 
@@ -83,4 +87,47 @@ fn encryption(suite: &mut Suite<'_>, secret: SecretKey) {
             key.decrypt_into(FORMAT, &ciphertext, out).unwrap();
         });
     }
+}
+
+/// The calls for many at once, each on 64 items with keys of their own.
+fn many(suite: &mut Suite<'_>) {
+    let (mut rng, format) = (SeededRng(4), Format::default());
+    let secrets = [(); 64].map(|()| SecretKey::generate_from_rng(&mut rng));
+    suite.once("sm2-64-public-keys", || consume(public_key_many(&secrets)));
+
+    let signers = secrets
+        .each_ref()
+        .map(|key| SigningKey::new(DEFAULT_ID, key).unwrap());
+    let messages = signers.each_ref().map(|key| (key, &MESSAGE[..]));
+    suite.once("sm2-64-sign", || consume(sign_many(messages)));
+    let signatures: Vec<_> = sign_many(messages).collect();
+    suite.once("sm2-64-verify", || {
+        let keys = signers.iter().map(SigningKey::verifying_key);
+        let items = keys
+            .zip(&signatures)
+            .map(|(key, signature)| (key, &MESSAGE[..], signature));
+        verify_many(items).for_each(Result::unwrap);
+    });
+
+    let keys = secrets.map(DecryptingKey::new);
+    let recipients = || keys.iter().map(DecryptingKey::encrypting_key);
+    suite.once("sm2-64-ecdh", || {
+        let scalars = keys.iter().map(DecryptingKey::as_nonzero_scalar);
+        let points = recipients().rev().map(|key| key.as_affine());
+        consume(ecdh::diffie_hellman_many(scalars.zip(points)));
+    });
+    let mut encrypt = || {
+        let items = recipients().map(|key| (key, &MESSAGE[..]));
+        Vec::from_iter(encrypt_many(&mut rng, format, items).map(Result::unwrap))
+    };
+    let ciphertexts = encrypt();
+    suite.once("sm2-64-encrypt", encrypt);
+    suite.once("sm2-64-decrypt", || {
+        let items = keys.iter().zip(ciphertexts.iter().map(Vec::as_slice));
+        consume(decrypt_many(format, items).map(Result::unwrap));
+    });
+}
+
+fn consume(results: impl Iterator) {
+    results.for_each(|result| drop(black_box(result)));
 }

@@ -22,38 +22,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     input.pick(&[field, scalar, addition, multiplication, combination])(input);
 });
 
-/// An operand, often near zero or with the runs of zeros and ones that make carries travel.
-fn operand<F: PrimeField<Repr = FieldBytes>>(input: &mut Input) -> F {
-    let ([flags, filled, ones], mut bytes) = (input.array(), input.array::<32>());
-    for (i, word) in bytes.chunks_mut(4).enumerate() {
-        if filled >> i & 1 == 1 {
-            word.fill(0xff * (ones >> i & 1));
-        }
-    }
-    if flags & 4 == 4 {
-        bytes.fill(0);
-        bytes[31] = flags >> 3;
-    }
-    let radix = F::from(u64::MAX) + F::ONE;
-    let limbs = bytes.as_chunks().0.iter().copied().map(u64::from_be_bytes);
-    let mut value = limbs.fold(F::ZERO, |value, limb| value * radix + F::from(limb));
-    if flags & 1 == 1 {
-        value = -value;
-    }
-    if flags & 2 == 2 {
-        // Divided by 2²⁵⁶, so that it is the Montgomery form that has this shape.
-        value *= (0..8).fold(F::TWO_INV, |power, _| power.square());
-    }
-    value
-}
-
 fn ours(scalar: oracle::Scalar) -> Scalar {
     Scalar::from_repr(scalar.to_repr()).unwrap()
 }
 
 fn field(input: &mut Input) {
     use FieldOp::{Add, Half, Invert, Mul, Square, Sub};
-    let [a, b] = [(); 2].map(|()| operand::<OracleElement>(input));
+    let [a, b] = [(); 2].map(|()| input.operand::<OracleElement>());
     let op = input.pick(&[Mul, Square, Add, Sub, Half, Invert]);
     let count = input.pick(&[1, 2, 3]);
     let expected = (0..count).fold(a, |a, _| match op {
@@ -71,7 +46,7 @@ fn field(input: &mut Input) {
 }
 
 fn scalar(input: &mut Input) {
-    let [a, b] = [(); 2].map(|()| operand::<oracle::Scalar>(input));
+    let [a, b] = [(); 2].map(|()| input.operand::<oracle::Scalar>());
     let (x, y) = (ours(a), ours(b));
     assert_eq!([x + y, x - y, -x], [a + b, a - b, -a].map(ours));
     assert_eq!([x * y, x.square()], [a * b, a.square()].map(ours));
@@ -120,7 +95,7 @@ fn addition(input: &mut Input) {
 }
 
 fn multiplication(input: &mut Input) {
-    let ((point, theirs), k) = (point(input), operand::<oracle::Scalar>(input));
+    let ((point, theirs), k) = (point(input), input.operand::<oracle::Scalar>());
     let (expected, k) = (theirs * k, ours(k));
     check(expected, |backend| internal::mul(backend, &point, &k));
     check(expected, |_| point.mul_vartime(&k));
@@ -128,7 +103,7 @@ fn multiplication(input: &mut Input) {
 
 /// t·P + s·G for P = m·G, so that the two halves can meet or cancel on the way.
 fn combination(input: &mut Input) {
-    let [m, t, s] = [(); 3].map(|()| operand::<oracle::Scalar>(input));
+    let [m, t, s] = [(); 3].map(|()| input.operand::<oracle::Scalar>());
     let s = input.pick(&[s, s + t * m, s - t * m]);
     let expected = oracle::ProjectivePoint::mul_by_generator(&(t * m + s));
     let [m, t, s] = [m, t, s].map(ours);

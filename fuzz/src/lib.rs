@@ -4,7 +4,10 @@
 
 use shangmi_sm2::{
     Scalar, SecretKey,
-    elliptic_curve::rand_core::{TryCryptoRng, TryRng, utils},
+    elliptic_curve::{
+        PrimeField,
+        rand_core::{TryCryptoRng, TryRng, utils},
+    },
 };
 use std::{convert::Infallible, iter};
 
@@ -59,6 +62,31 @@ impl<'a> Input<'a> {
     pub fn secret_key(&mut self) -> Option<SecretKey> {
         let key = SecretKey::from_bytes(&self.array().into()).ok();
         key.filter(is_in_range)
+    }
+
+    /// A field element, often near zero or with the runs of zeros and ones that make carries travel.
+    pub fn operand<F: PrimeField>(&mut self) -> F {
+        let ([flags, filled, ones], mut bytes) = (self.array(), self.array::<32>());
+        for (i, word) in bytes.chunks_mut(4).enumerate() {
+            if filled >> i & 1 == 1 {
+                word.fill(0xff * (ones >> i & 1));
+            }
+        }
+        if flags & 4 == 4 {
+            bytes.fill(0);
+            bytes[31] = flags >> 3;
+        }
+        let radix = F::from(u64::MAX) + F::ONE;
+        let limbs = bytes.as_chunks().0.iter().copied().map(u64::from_be_bytes);
+        let mut value = limbs.fold(F::ZERO, |value, limb| value * radix + F::from(limb));
+        if flags & 1 == 1 {
+            value = -value;
+        }
+        if flags & 2 == 2 {
+            // Divided by 2²⁵⁶, so that it is the Montgomery form that has this shape.
+            value *= (0..8).fold(F::TWO_INV, |power, _| power.square());
+        }
+        value
     }
 
     /// A way to cut up a stream, from the next four bytes.

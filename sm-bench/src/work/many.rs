@@ -13,13 +13,13 @@ use cipher::{Array, KeyInit};
 use getrandom::SysRng;
 use shangmi_sm2::{
     PublicKey, SecretKey,
-    dsa::{Signature, SigningKey},
-    ecdh,
+    dsa::{Signature, SigningKey, sign_many, verify_many},
+    ecdh::diffie_hellman_many,
     elliptic_curve::sec1::ToSec1Point,
-    pke::{DecryptingKey, Format},
+    pke::{DecryptingKey, Format, decrypt_many, encrypt_many},
+    public_key_many,
 };
 use shangmi_sm4::{Message, Sm4, Sm4CbcEnc, Sm4Ccm, Sm4Gcm, Sm4Xts};
-use signature::{Signer, Verifier};
 use std::array;
 
 pub(crate) fn job(batch: &Batch) -> Result<Job> {
@@ -105,17 +105,12 @@ fn sm2(batch: &Batch) -> Result<Job> {
     Ok(match batch.work {
         Work::PublicKey => collecting(
             batch.map(|task| Ok(secret(task)?))?,
-            |items| Ok(items.iter().map(SecretKey::public_key).collect()),
+            |items| Ok(public_key_many(items).collect()),
             |key| key.to_sec1_point(false).as_bytes().to_vec(),
         ),
         Work::Sign => collecting(
             batch.map(|task| Ok((signer(task)?, task.message.clone())))?,
-            |items| {
-                Ok(items
-                    .iter()
-                    .map(|(key, message)| key.sign(message))
-                    .collect())
-            },
+            |items| Ok(sign_many(borrowed(items)).collect()),
             |signature: Signature| signature.to_bytes().to_vec(),
         ),
         Work::Verify => collecting(
@@ -128,10 +123,10 @@ fn sm2(batch: &Batch) -> Result<Job> {
                 ))
             })?,
             |items| {
-                Ok(items
+                let items = items
                     .iter()
-                    .map(|(key, message, signature)| key.verify(message, signature))
-                    .collect::<signature::Result<_>>()?)
+                    .map(|(key, message, signature)| (key, &message[..], signature));
+                Ok(verify_many(items).collect::<signature::Result<_>>()?)
             },
             |()| Vec::new(),
         ),
@@ -141,10 +136,8 @@ fn sm2(batch: &Batch) -> Result<Job> {
                 Ok((secret(task)?.to_nonzero_scalar(), *other.as_affine()))
             })?,
             |items| {
-                Ok(items
-                    .iter()
-                    .map(|(scalar, point)| ecdh::diffie_hellman(scalar, point))
-                    .collect())
+                let items = items.iter().map(|(scalar, point)| (scalar, point));
+                Ok(diffie_hellman_many(items).collect())
             },
             |shared| shared.raw_secret_bytes().to_vec(),
         ),
@@ -156,9 +149,8 @@ fn sm2(batch: &Batch) -> Result<Job> {
                 ))
             })?,
             move |items| {
-                items
-                    .iter()
-                    .map(|(key, message)| Ok(key.encrypt_as(&mut SysRng, format, message)?))
+                encrypt_many(&mut SysRng, format, borrowed(items))
+                    .map(|ciphertext| Ok(ciphertext?))
                     .collect()
             },
             |ciphertext| ciphertext,
@@ -166,15 +158,18 @@ fn sm2(batch: &Batch) -> Result<Job> {
         Work::Decrypt => collecting(
             batch.map(|task| Ok((decrypter(task)?, given(task)?)))?,
             move |items| {
-                items
-                    .iter()
-                    .map(|(key, ciphertext)| Ok(key.decrypt_as(format, ciphertext)?))
+                decrypt_many(format, borrowed(items))
+                    .map(|message| Ok(message?))
                     .collect()
             },
             |message| message,
         ),
         work => return Err(format!("there is no {work:?} for many items").into()),
     })
+}
+
+fn borrowed<K>(items: &[(K, Vec<u8>)]) -> impl Iterator<Item = (&K, &[u8])> {
+    items.iter().map(|(key, bytes)| (key, &bytes[..]))
 }
 
 /// A job that gets a result for each of `items`, which `encode` turns into bytes, untimed.
