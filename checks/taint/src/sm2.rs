@@ -8,7 +8,7 @@ use core::hint::black_box;
 use shangmi_sm2::{
     AffinePoint, Backend, DEFAULT_ID, NonZeroScalar, ProjectivePoint, PublicKey, Scalar, SecretKey,
     dsa::{
-        SigningKey,
+        self, SigningKey,
         signature::{RandomizedSigner, Signer},
     },
     ecdh,
@@ -16,7 +16,7 @@ use shangmi_sm2::{
     exchange::{Initiator, Party, Peer, Responder},
     generate_secret_key,
     internal::with_backend,
-    pke::{C1Form, DecryptingKey, Format, Mode, hazmat::Decryptor, stream::Encryptor},
+    pke::{self, C1Form, DecryptingKey, Format, Mode, hazmat::Decryptor, stream::Encryptor},
 };
 use shangmi_sm3::Sm3;
 
@@ -29,6 +29,15 @@ pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
     ("initiate", |on, secrets| {
         with_backend(on, || initiate(secrets))
     }),
+    ("sign-many", |on, secrets| {
+        with_backend(on, || sign_many(secrets))
+    }),
+    ("ecdh-many", |on, secrets| {
+        with_backend(on, || ecdh_many(secrets))
+    }),
+    ("encrypt-many", |on, secrets| {
+        with_backend(on, || encrypt_many(secrets))
+    }),
     ("exchange", |on, secrets| {
         with_backend(on, || exchange(secrets))
     }),
@@ -40,6 +49,7 @@ pub(crate) const ON_DETECTED: &[Operation<()>] = &[
     ("encrypt-asn1", encrypt_asn1),
     ("encrypt-digest", encrypt_digest),
     ("encrypt-stream", encrypt_stream),
+    ("public-key-many", public_key_many),
     ("operators", operators),
 ];
 
@@ -68,6 +78,47 @@ fn ecdh(secrets: &mut Secrets) {
     let key = decrypting_key(secrets);
     let (d, point) = (key.as_nonzero_scalar(), key.encrypting_key().as_affine());
     black_box(ecdh::diffie_hellman(d, point));
+}
+
+/// Six items are the fewest that make a batch, and nine need a second vector.
+fn sign_many(secrets: &mut Secrets) {
+    let key = SigningKey::with_id_bytes(ID, &secret_key(secrets)).unwrap();
+    let messages = [(); 9].map(|()| secrets.array::<50>());
+    for count in secrets.lengths(&[6], &[9]) {
+        let items = messages[..count].iter().map(|message| (&key, &message[..]));
+        dsa::sign_many(items).for_each(|signature| _ = black_box(signature));
+    }
+}
+
+fn public_key_many((): (), secrets: &mut Secrets) {
+    let keys = [(); 9].map(|()| secret_key(secrets));
+    shangmi_sm2::public_key_many(&keys).for_each(|key| _ = black_box(key));
+}
+
+fn ecdh_many(secrets: &mut Secrets) {
+    let keys = [(); 3].map(|()| decrypting_key(secrets));
+    let items = keys
+        .iter()
+        .map(|key| (key.as_nonzero_scalar(), key.encrypting_key().as_affine()));
+    ecdh::diffie_hellman_many(items).for_each(|secret| _ = black_box(secret));
+}
+
+/// Messages within and beyond one block of the KDF, of which the first is then altered.
+fn encrypt_many(secrets: &mut Secrets) {
+    let (key, message, format) = (
+        decrypting_key(secrets),
+        secrets.array::<90>(),
+        Format::default(),
+    );
+    let items = [1, 32, 90].map(|len| (key.encrypting_key(), &message[..len]));
+    let mut sealed: Vec<_> = pke::encrypt_many(secrets, format, items)
+        .flatten()
+        .collect();
+    sealed[0][97] ^= 1;
+    // C2 and C3 are sent in the clear.
+    let items = sealed.iter_mut().map(|bytes| (&key, &*declassify(bytes)));
+    let opened = pke::decrypt_many(format, items).map(|message| black_box(message).is_ok());
+    assert!(opened.eq([false, true, true]));
 }
 
 /// Encrypts, decrypts, and decrypts again with the last byte changed.
