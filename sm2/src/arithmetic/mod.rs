@@ -3,6 +3,7 @@
 //! Everything here runs in constant time unless its name ends in `_vartime`.
 
 mod digits;
+pub(crate) mod half_size;
 pub(crate) mod many;
 pub(crate) mod mul;
 mod scalar;

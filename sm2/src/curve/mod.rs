@@ -21,6 +21,6 @@ pub(crate) mod uint;
 pub(crate) use self::{
     field::Fe,
     formulas::Chord,
-    points::{Affine, COMB_WIDTH, Jacobian, Row, Xyzz},
-    ring::{FieldOps, LANE_TERMS, Lanes, Ring},
+    points::{Affine, COMB_WIDTH, Jacobian, Row, ShortProduct, Xyzz},
+    ring::{FieldOps, LANE_TERMS, Lanes, MulPair, Ring},
 };

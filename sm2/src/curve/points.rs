@@ -27,6 +27,14 @@ pub(crate) struct Jacobian<E = Fe> {
 #[allow(dead_code, reason = "some feature sets have no comb")]
 pub(crate) struct Xyzz<E = Fe>(pub(crate) [E; 4]);
 
+/// A factor other than 0, times a point of `twist`·y² = x³ − 3x + b. The curve's own `twist` is 1.
+#[allow(dead_code, reason = "only a back end with lanes reads it")]
+pub(crate) struct ShortProduct {
+    pub(crate) factor: u128,
+    pub(crate) point: Affine,
+    pub(crate) twist: Fe,
+}
+
 /// The bits of a scalar that one row of a comb covers.
 pub(crate) const COMB_WIDTH: usize = 6;
 

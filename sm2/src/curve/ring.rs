@@ -4,15 +4,21 @@
 //! vectors also implements [`Ring`] and [`Lanes`] for a second token. A value of any of these types
 //! is proof that the CPU can run its methods, and all of them run in constant time.
 
-use super::{Affine, Fe, Row, Xyzz};
+use super::{Affine, Fe, Row, ShortProduct, Xyzz};
 use sm_low::Mask;
 
 /// How many points [`FieldOps::sum_in_lanes`] adds.
 #[allow(dead_code, reason = "some builds have no lanes and no comb")]
 pub(crate) const LANE_TERMS: usize = 40;
 
+/// Computes two products of public values. A result is right unless its z² is 0.
+pub(crate) type MulPair<F> = fn(F, &[ShortProduct; 2]) -> [Xyzz; 2];
+
 /// Arithmetic modulo p on one reduced element in Montgomery form.
 pub(crate) trait FieldOps: Copy {
+    /// Present if the back end computes two short products in the time that scalar code takes for one.
+    const MUL_PAIR_VARTIME: Option<MulPair<Self>> = None;
+
     /// a·b. Where one operand has only just been computed, it is faster as `b`.
     fn mul(self, a: &Fe, b: &Fe) -> Fe;
 

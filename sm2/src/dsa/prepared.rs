@@ -72,8 +72,9 @@ impl DigestVerifier<Sm3, Signature> for PreparedVerifyingKey {
 impl PrehashVerifier<Signature> for PreparedVerifyingKey {
     fn verify_prehash(&self, prehash: &[u8], signature: &Signature) -> Result<()> {
         let backend = Backend::detect();
-        check_vartime(backend, prehash, signature, |t, s| {
-            backend.mul_prepared_add_base_vartime(&self.table, t, s)
+        check_vartime(prehash, signature, |[t, s], x| {
+            let sum = backend.mul_prepared_add_base_vartime(&self.table, t, s);
+            backend.has_x_mod_n_vartime(&sum, x)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{NOT_A_KEY, Signature, digest_to_scalar, malformed};
 use crate::{
-    AffinePoint, Backend, ProjectivePoint, PublicKey, Scalar, Sec1Point, Sm2,
+    AffinePoint, Backend, PublicKey, Scalar, Sec1Point, Sm2,
     za::{ID_TOO_LONG, za},
 };
 #[cfg(feature = "alloc")]
@@ -137,17 +137,17 @@ impl VerifyingKey {
     }
 }
 
-/// B5 to B7, where `combine(t, s)` computes `[t]P + [s]G`. A `Signature` has passed B1 and B2.
+/// B5 to B7, where `has_x([t, s], x)` tells whether `[t]P + [s]G` has that x modulo n. A `Signature`
+/// has passed B1 and B2.
 pub(super) fn check_vartime(
-    backend: Backend,
     digest: &[u8],
     signature: &Signature,
-    combine: impl FnOnce(&Scalar, &Scalar) -> ProjectivePoint,
+    has_x: impl FnOnce([&Scalar; 2], &Scalar) -> bool,
 ) -> Result<()> {
     let (e, r, s) = (digest_to_scalar(digest)?, *signature.r, *signature.s);
     let t = r + s;
     // r = e + x1 is tested as x1 = r − e, which needs no affine point.
-    let valid = !t.is_zero_vartime() && backend.has_x_mod_n_vartime(&combine(&t, &s), &(r - e));
+    let valid = !t.is_zero_vartime() && has_x([&t, &s], &(r - e));
     valid.then_some(()).ok_or_else(Error::new)
 }
 
@@ -178,9 +178,8 @@ impl DigestVerifier<Sm3, Signature> for VerifyingKey {
 /// fits some digest of their own choosing.
 impl PrehashVerifier<Signature> for VerifyingKey {
     fn verify_prehash(&self, prehash: &[u8], signature: &Signature) -> Result<()> {
-        let backend = Backend::detect();
-        check_vartime(backend, prehash, signature, |t, s| {
-            backend.mul_add_base_vartime(self.as_affine(), t, s)
+        check_vartime(prehash, signature, |factors, x| {
+            Backend::detect().sum_has_x_mod_n_vartime(self.as_affine(), factors, x)
         })
     }
 }

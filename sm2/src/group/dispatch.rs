@@ -5,7 +5,7 @@ use super::{AffinePoint, ProjectivePoint};
 use crate::arithmetic::table;
 use crate::{
     Scalar,
-    arithmetic::{mul, wnaf},
+    arithmetic::{half_size, mul, wnaf},
     backend::{Backend, dispatch},
     curve::FieldOps,
 };
@@ -50,6 +50,21 @@ impl Backend {
     /// Whether the affine x is `residue` modulo n, which is false for the identity.
     pub(crate) fn has_x_mod_n_vartime(self, point: &ProjectivePoint, residue: &Scalar) -> bool {
         dispatch!(self, |f| point.has_residue_vartime(f, residue))
+    }
+
+    /// The same for t·P + s·G, where t is not 0 and P is not the identity.
+    pub(crate) fn sum_has_x_mod_n_vartime(
+        self,
+        point: &AffinePoint,
+        [t, s]: [&Scalar; 2],
+        residue: &Scalar,
+    ) -> bool {
+        dispatch!(self, |f| {
+            half_size::has_residue_vartime(f, &point.coordinates, [t, s], residue)
+        })
+        .unwrap_or_else(|| {
+            self.has_x_mod_n_vartime(&self.mul_add_base_vartime(point, t, s), residue)
+        })
     }
 
     /// k·G, for a public k.

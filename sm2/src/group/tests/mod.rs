@@ -1,6 +1,7 @@
 //! The arithmetic on every back end, against crypto-bigint and RustCrypto's sm2.
 
 mod encodings;
+mod half_size;
 mod integers;
 mod points;
 

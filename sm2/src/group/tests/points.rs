@@ -21,7 +21,7 @@ use std::vec::Vec;
 
 const G: ProjectivePoint = ProjectivePoint::GENERATOR;
 
-fn scalar() -> impl Strategy<Value = Scalar> {
+pub(super) fn scalar() -> impl Strategy<Value = Scalar> {
     any::<[u8; 32]>().prop_map(|bytes| Scalar::reduce(&U256::from_be_slice(&bytes)))
 }
 

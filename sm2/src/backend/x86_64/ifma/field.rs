@@ -50,6 +50,18 @@ impl Reduced {
         Self::from_words([f.splat(a0), f.splat(a1), f.splat(a2), f.splat(a3)])
     }
 
+    /// Eight elements, one to a lane.
+    pub(super) fn from_scalars(f: Zmm, elements: &[Fe]) -> Self {
+        let words = [0, 1, 2, 3].map(|i| core::array::from_fn(|lane| elements[lane].0[i]));
+        f.run(
+            #[inline(always)]
+            || {
+                let [a0, a1, a2, a3] = words;
+                Self::from_words([f.vector(a0), f.vector(a1), f.vector(a2), f.vector(a3)])
+            },
+        )
+    }
+
     /// The first `N` lanes in the scalar form.
     pub(super) fn to_scalars<const N: usize>(self) -> [Fe; N] {
         let f = self.0[0].token();
@@ -78,6 +90,12 @@ impl Reduced {
         self
     }
 
+    /// For each lane, the one of 16 that its index names: those of `self`, then those of `other`.
+    #[inline(always)]
+    pub(super) fn pick(self, other: Self, indices: Vector) -> Self {
+        Self(Unreduced(self.0).pick(other.into(), indices).0)
+    }
+
     /// Negates the lanes where `mask` is all ones.
     #[inline(always)]
     pub(super) fn negate_where(mut self, mask: Vector) -> Self {
@@ -85,6 +103,22 @@ impl Reduced {
             *limb = (*limb ^ mask) - mask;
         }
         mask.token().reduce(Unreduced(self.0))
+    }
+}
+
+impl Unreduced {
+    #[inline(always)]
+    pub(super) fn zero(f: Zmm) -> Self {
+        Self([f.splat(0); 5])
+    }
+
+    /// As [`Reduced::pick`].
+    #[inline(always)]
+    pub(super) fn pick(mut self, other: Self, indices: Vector) -> Self {
+        for (i, limb) in self.0.iter_mut().enumerate() {
+            *limb = indices.pick(*limb, other.0[i]);
+        }
+        self
     }
 }
 

@@ -1,14 +1,16 @@
 //! AVX-512 IFMA: eight field elements side by side, and MULX for what has no eight of a kind.
 //!
-//! Many operations run one to a lane. A lone one still spreads the terms of a comb over the lanes.
+//! Many operations run one to a lane. A lone one still spreads the terms of a comb over the lanes,
+//! and a lone verification spreads its doublings too.
 
 mod field;
+mod pair;
 mod points;
 mod table;
 mod vector;
 
 use super::mulx::Mulx;
-use crate::curve::{Affine, Fe, FieldOps, Lanes, Row, Xyzz};
+use crate::curve::{Affine, Fe, FieldOps, Lanes, MulPair, Row, Xyzz};
 use field::Reduced;
 use vector::{LANES, Zmm};
 
@@ -29,6 +31,8 @@ impl Ifma {
 }
 
 impl FieldOps for Ifma {
+    const MUL_PAIR_VARTIME: Option<MulPair<Self>> = Some(|f, pair| pair::mul_vartime(f.1, pair));
+
     #[inline(always)]
     fn mul(self, a: &Fe, b: &Fe) -> Fe {
         self.0.mul(a, b)
