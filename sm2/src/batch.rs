@@ -7,8 +7,8 @@ use core::{array, iter::Fuse, mem, ops::Range};
 /// The fewest items for which a batch beats the single calls on every back end.
 pub(crate) const MIN_BATCH: usize = 3;
 
-/// The same where G is the only point. A lone product with it already uses IFMA's lanes.
-pub(crate) const MIN_BASE_BATCH: usize = 6;
+/// The same where the single call already uses IFMA's lanes: products with G, and verification.
+pub(crate) const MIN_BATCH_OVER_LANES: usize = 6;
 
 /// Maps `items` through `many`, a batch at a time, and through `one` where under `fewest` are left.
 pub(crate) fn map<T: Copy, R: Default>(

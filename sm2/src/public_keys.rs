@@ -19,7 +19,7 @@ pub fn public_key_many<'k>(
     secret_keys: impl IntoIterator<Item = &'k SecretKey>,
 ) -> impl Iterator<Item = PublicKey> {
     let one = |key: &SecretKey| Some(key.public_key());
-    batch::map(secret_keys, batch::MIN_BASE_BATCH, one, public_keys)
+    batch::map(secret_keys, batch::MIN_BATCH_OVER_LANES, one, public_keys)
         .map(|key| key.expect("each item has a result"))
 }
 

@@ -3,7 +3,7 @@
 use super::{Signature, SigningKey, VerifyingKey, nonce_lanes};
 use crate::{
     AffinePoint, Backend, FieldBytes, Scalar,
-    batch::{self, BATCH, MIN_BASE_BATCH, MIN_BATCH, gather},
+    batch::{self, BATCH, MIN_BATCH_OVER_LANES, gather},
     secret,
 };
 use elliptic_curve::{
@@ -34,15 +34,14 @@ pub fn sign_many<'k, 'm>(
     items: impl IntoIterator<Item = (&'k SigningKey, &'m [u8])>,
 ) -> impl Iterator<Item = Signature> {
     let one = |(key, msg): (&SigningKey, &[u8])| key.try_sign(msg).ok();
-    batch::map(items, MIN_BASE_BATCH, one, sign_batch)
+    batch::map(items, MIN_BATCH_OVER_LANES, one, sign_batch)
         .map(|signature| signature.expect("16 nonces in a row are never rejected"))
 }
 
 /// Verifies each signature of its message under its key, in order.
 ///
-/// Each verdict is that of [`Verifier::verify`]. Nothing is combined, so a bad signature fails alone
-/// and costs no more than a good one. The iterator is lazy, and reads up to 32 items ahead. It needs
-/// no allocator.
+/// Each verdict is that of [`Verifier::verify`]. Nothing is combined, so a bad signature fails alone.
+/// The iterator is lazy, and reads up to 32 items ahead. It needs no allocator.
 ///
 /// ```
 /// use shangmi_sm2::{
@@ -63,7 +62,7 @@ pub fn verify_many<'k, 'm, 's>(
 ) -> impl Iterator<Item = Result<()>> {
     batch::map(
         items,
-        MIN_BATCH,
+        MIN_BATCH_OVER_LANES,
         |(key, msg, signature)| key.verify(msg, signature).is_ok(),
         verify_batch_vartime,
     )

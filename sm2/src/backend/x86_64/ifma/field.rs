@@ -223,7 +223,8 @@ impl Ring for Zmm {
     #[inline(always)]
     fn reduce(self, Unreduced(mut t): Unreduced) -> Reduced {
         let q = t[4].sar::<48>() - self.splat(1);
-        let qk = q.shl::<44>() - q.shl::<12>();
+        // The optimizer would make this a 64-bit multiplication, and then build that from three.
+        let qk = q.shl::<44>() - q.shl::<12>().opaque();
         t[0] = t[0] + q;
         t[1] = t[1] + qk;
         t[4] = t[4] - qk.shl::<4>();

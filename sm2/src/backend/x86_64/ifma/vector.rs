@@ -106,8 +106,14 @@ impl Vector {
     #[inline(always)]
     pub(super) fn mask_of_bit(self, bit: u32) -> Self {
         let distance = self.token().splat(u64::from(63 - bit));
-        let mask = vector!(_mm512_sllv_epi64(self.0, distance.0)).sar::<63>();
-        vector!(barrier::zmm(mask.0))
+        let moved = vector!(_mm512_sllv_epi64(self.0, distance.0));
+        moved.sar::<63>().opaque()
+    }
+
+    /// The same value, of which the optimizer knows nothing.
+    #[inline(always)]
+    pub(super) fn opaque(self) -> Self {
+        vector!(barrier::zmm(self.0))
     }
 
     /// The bits of `set` where this mask has ones, and those of `clear` elsewhere.
