@@ -39,6 +39,7 @@ impl IvSizeUser for Sm4Ctr {
 }
 
 impl InnerIvInit for Sm4Ctr {
+    #[inline]
     fn inner_iv_init(cipher: Sm4, iv: &Iv<Self>) -> Self {
         Self(Stream::new(cipher.0, iv))
     }

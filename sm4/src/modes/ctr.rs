@@ -2,7 +2,7 @@
 
 use super::schedule::Schedule;
 use crate::{
-    backend::Backend,
+    backend::{Backend, Scratch},
     formulas::types::{Block, CHUNK, Direction},
 };
 use cipher::InOutBuf;
@@ -32,6 +32,7 @@ impl Counter {
     }
 
     /// Writes this counter and those after it to at most a chunk of blocks.
+    #[inline]
     pub(crate) fn fill(self, backend: Backend, blocks: &mut [Block]) {
         backend.counters(self.value(), blocks);
         if let Self::Full(value) = self {
@@ -81,8 +82,8 @@ pub(crate) struct Stream {
     iv: Block,
     /// The counter of the next block to be made.
     next: Block,
-    /// Starts with the latest `made` blocks, of which `used` bytes are spent. The rest is zero.
-    kept: [Block; KEPT],
+    /// Starts with the latest `made` blocks, of which `used` bytes are spent.
+    kept: Scratch<KEPT>,
     made: usize,
     used: usize,
 }
@@ -94,7 +95,7 @@ impl Stream {
             cipher,
             iv: *iv,
             next: *iv,
-            kept: [Block::default(); KEPT],
+            kept: Scratch::new(),
             made: 0,
             used: 0,
         }
@@ -102,7 +103,7 @@ impl Stream {
 
     pub(crate) fn apply(&mut self, mut data: InOutBuf<'_, '_, u8>) {
         loop {
-            let stream = &Block::slice_as_flattened(&self.kept[..self.made])[self.used..];
+            let stream = &Block::slice_as_flattened(self.kept.blocks(self.made))[self.used..];
             let length = data.len().min(stream.len());
             let (head, rest) = data.split_at(length);
             if length != 0 {
@@ -132,7 +133,7 @@ impl Stream {
             let wanted = rest.len().div_ceil(16).max(2 * self.made);
             // This is never fewer than were made before, so nothing is left beyond them.
             (self.made, self.used) = (wanted.min(KEPT), 0);
-            let stream = &mut self.kept[..self.made];
+            let stream = self.kept.blocks(self.made);
             counter.fill(backend, stream);
             self.cipher.crypt(Direction::Encrypt, stream.into());
             counter = counter.plus(self.made);
@@ -149,23 +150,18 @@ impl Stream {
     }
 
     pub(crate) fn seek(&mut self, position: u128) {
-        self.discard();
+        wipe(Block::slice_as_flattened_mut(self.kept.blocks(self.made)));
+        (self.made, self.used) = (0, 0);
         let counter = u128::from_be_bytes(self.iv.0).wrapping_add(position / 16);
         self.next.0 = counter.to_be_bytes();
         let mut skipped = [0; 16];
         self.apply((&mut skipped[..(position % 16) as usize]).into());
         wipe(&mut skipped);
     }
-
-    fn discard(&mut self) {
-        wipe(Block::slice_as_flattened_mut(&mut self.kept[..self.made]));
-        (self.made, self.used) = (0, 0);
-    }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        self.discard();
         wipe(&mut self.iv);
         wipe(&mut self.next);
     }

@@ -6,16 +6,16 @@
 use crate::ciphers;
 use shangmi_sm4::aead::AeadInOut;
 use shangmi_sm4::cipher::{
-    BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, StreamCipher, block_padding::Pkcs7,
+    Array, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, StreamCipher, block_padding::Pkcs7,
 };
 use shangmi_sm4::*;
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::{cell::Cell, fmt::Debug};
-use testkit::remains;
+use std::{cell::Cell, fmt::Debug, mem::ManuallyDrop};
+use testkit::{assert_wiped, remains};
 use zeroize::ZeroizeOnDrop;
 
 /// Builds a value under two keys. Whatever depends on the key must be gone after the drop.
-/// None of the crate's types has padding, which would differ.
+/// `T` must have no padding, which would differ.
 fn keeps_its_secrets<T: Debug + ZeroizeOnDrop + Send + Sync>(debug: &str, build: fn(Sm4) -> T) {
     for ((backend, one), (_, other)) in ciphers(&[0x11; 16]).zip(ciphers(&[0xee; 16])) {
         let (one, other) = (build(one), build(other));
@@ -46,11 +46,34 @@ fn no_type_shows_a_secret_or_leaves_one_behind() {
         cbc.encrypt_block(&mut [0; 16].into());
         cbc
     });
-    keeps_its_secrets("Sm4Ctr { ... }", |cipher| {
+}
+
+/// This type has padding and unused room, so its secrets are looked for.
+#[test]
+fn ctr_wipes_its_keys_and_the_key_stream_that_it_kept() {
+    fn debug<T: Debug + ZeroizeOnDrop + Send + Sync>(value: &T) -> String {
+        format!("{value:?} {value:#?}")
+    }
+
+    for (_, cipher) in ciphers(&[0x11; 16]) {
+        let [whole, wiped] = [
+            remains(ManuallyDrop::new(cipher.clone())),
+            remains(cipher.clone()),
+        ];
+        let keys = whole.chunks(8).zip(wiped.chunks(8));
+        let mut secrets: Vec<_> = keys.filter(|(a, b)| a != b).map(|(a, _)| a).collect();
+        assert_eq!(secrets.len(), 2 * 32 * 4 / 8, "the round keys were found");
+
         let mut ctr = Sm4Ctr::inner_iv_init(cipher, &[1; 16].into());
+        let mut stream = [0; 192];
+        ctr.clone().apply_keystream(&mut stream);
+        // The second call makes 128 bytes, and spends 5.
+        ctr.apply_keystream(&mut [0; 64]);
         ctr.apply_keystream(&mut [0; 5]);
-        ctr
-    });
+        assert_eq!(debug(&ctr), "Sm4Ctr { ... } Sm4Ctr { ... }");
+        secrets.extend([&stream[64..], &[1; 16]]);
+        assert_wiped(ctr, &secrets);
+    }
 }
 
 thread_local! {
@@ -98,6 +121,21 @@ fn no_mode_allocates() {
         Sm4Xts::from_ciphers(cipher(), cipher())
             .encrypt(&iv.0, &mut data[1..])
             .unwrap();
+        Sm4Xts::from_ciphers(cipher(), cipher())
+            .encrypt_sectors(0, 552, data)
+            .unwrap();
+        let mut pieces = data.chunks_mut(552);
+        let mut messages = [(); 4].map(|()| Message {
+            nonce: Default::default(),
+            associated_data: b"aad",
+            buffer: pieces.next().unwrap(),
+            tag: Default::default(),
+        });
+        Sm4Gcm::from(cipher()).encrypt_many(&mut messages).unwrap();
+        Sm4Ccm::from(cipher()).encrypt_many(&mut messages).unwrap();
+        let mut streams =
+            messages.map(|message| (iv, Array::slice_as_chunks_mut(message.buffer).0));
+        Sm4CbcEnc::encrypt_many(&cipher(), &mut streams);
         Sm4EcbEnc::from(cipher())
             .encrypt_padded::<Pkcs7>(data, 2200)
             .unwrap();

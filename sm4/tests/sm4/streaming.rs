@@ -84,6 +84,26 @@ proptest! {
 }
 
 #[test]
+fn ctr_in_short_calls_survives_a_carry_a_clone_and_a_seek_into_kept_stream() {
+    let iv = u128::MAX - 100;
+    let expected = Reference::new(&[1; 16]).ctr(iv, &[0; 4096]);
+    for (backend, cipher) in ciphers(&[1; 16]) {
+        let mut ctr = Sm4Ctr::inner_iv_init(cipher, &iv.to_be_bytes().into());
+        let mut piece = [0; 64];
+        for start in (0..3200).step_by(64).chain([3210, 3274, 3100, 3164]) {
+            if ctr.current_pos::<usize>() != start {
+                ctr.seek(start);
+            }
+            for ctr in [&mut ctr.clone(), &mut ctr] {
+                ctr.write_keystream(&mut piece);
+                assert_eq!(piece, expected[start..][..64], "{backend:?} at {start}");
+                assert_eq!(ctr.current_pos::<usize>(), start + 64);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_ctr_position_that_does_not_fit_is_an_error() {
     let mut ctr = Sm4Ctr::new(&[1; 16].into(), &[2; 16].into());
     ctr.seek(1u64 << 32);
