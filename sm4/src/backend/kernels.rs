@@ -24,9 +24,11 @@ pub(super) struct Kernels {
     pub(super) tweaks: unsafe fn(BitOrder, &[Block], usize, &mut [Block]),
     pub(super) ghash_key: unsafe fn(&Block, &mut GhashKey),
     pub(super) ghash: unsafe fn(&GhashKey, &mut Block, &[Block]),
+    pub(super) short_ghash: unsafe fn(&GhashKey, &[u8], &[u8], &mut Block),
 }
 
 pub(super) struct FusedKernels {
+    pub(super) ecb: unsafe fn(&RoundKeys, Blocks<'_, '_>),
     pub(super) ctr: unsafe fn(&RoundKeys, u128, Blocks<'_, '_>),
     pub(super) cbc: unsafe fn(&RoundKeys, &mut Block, Blocks<'_, '_>),
     pub(super) xex: unsafe fn(&RoundKeys, &[Block], &mut [Block]),
@@ -52,7 +54,7 @@ macro_rules! back_end {
         glue: $glue:expr,
         ghash: $ghash:expr,
         batches: [$($batch:ident: $width:tt from $from:tt => $groups:tt x $parallel:expr,)+],
-        $(fused: $fused_width:tt => $fused_groups:tt x $fused:expr,)?
+        $(fused: $fused_groups:tt x $fused:expr,)?
         $(stitched: $stitched_groups:tt x $stitched:expr,)?
     ) => {
         use crate::backend::kernels::{Batch, Kernels};
@@ -69,7 +71,8 @@ macro_rules! back_end {
             chain,
             widths: &[$($width),+],
             batches: &[$(Batch { from: $from, run: $batch }),+],
-            fused: back_end!(@option $($fused_width, crate::backend::kernels::FusedKernels {
+            fused: back_end!(@option $($fused_groups, crate::backend::kernels::FusedKernels {
+                ecb: fused_ecb,
                 ctr: fused_ctr,
                 cbc: fused_cbc,
                 xex: fused_xex,
@@ -80,6 +83,7 @@ macro_rules! back_end {
             tweaks,
             ghash_key,
             ghash,
+            short_ghash,
         };
 
         sm_low::entry_points! {
@@ -98,6 +102,10 @@ macro_rules! back_end {
                 Parallel::batch::<$groups, $width>($parallel, keys, blocks);
             })+
             $(
+                #[inline(never)]
+                fn fused_ecb(keys: &RoundKeys, blocks: Blocks<'_, '_>) {
+                    crate::formulas::parts::Fused::ecb::<$fused_groups>($fused, keys, blocks);
+                }
                 #[inline(never)]
                 fn fused_ctr(keys: &RoundKeys, first: u128, blocks: Blocks<'_, '_>) {
                     crate::formulas::parts::Fused::ctr::<$fused_groups>($fused, keys, first, blocks);
@@ -136,6 +144,10 @@ macro_rules! back_end {
             #[inline(never)]
             fn ghash(key: &GhashKey, state: &mut Block, blocks: &[Block]) {
                 Ghash::absorb($ghash, key, state, blocks);
+            }
+            #[inline(never)]
+            fn short_ghash(key: &GhashKey, associated_data: &[u8], ciphertext: &[u8], tag: &mut Block) {
+                Ghash::short($ghash, key, associated_data, ciphertext, tag);
             }
         }
     };

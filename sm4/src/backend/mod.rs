@@ -107,6 +107,12 @@ impl Backend {
 
     /// Runs the rounds on each block, stepping down through the batch widths.
     pub(crate) fn crypt(self, keys: &RoundKeys, mut blocks: Blocks<'_, '_>) {
+        if let (Some(fused), count @ 1..) = (self.fused(), self.whole_batches(blocks.len())) {
+            let (head, rest) = blocks.split_at(count);
+            // SAFETY: as in `expand_key`.
+            unsafe { (fused.ecb)(keys, head) };
+            blocks = rest;
+        }
         for (&width, batch) in self.0.widths.iter().zip(self.0.batches) {
             while blocks.len() >= batch.from {
                 let count = blocks.len().min(width);
@@ -210,12 +216,14 @@ impl Backend {
     }
 
     /// XORs `pad`, which is at least as long, into `blocks`.
+    #[inline]
     pub(crate) fn xor(self, pad: &[Block], blocks: Blocks<'_, '_>) {
         // SAFETY: as in `expand_key`.
         unsafe { (self.0.xor)(pad, blocks) }
     }
 
     /// Writes big-endian counters from `first` on. Only their low 32 bits count up.
+    #[inline]
     pub(crate) fn counters(self, first: u128, blocks: &mut [Block]) {
         // SAFETY: as in `expand_key`.
         unsafe { (self.0.counters)(first, blocks) }
@@ -243,6 +251,19 @@ impl Backend {
     pub(crate) fn ghash(self, key: &GhashKey, state: &mut Block, blocks: &[Block]) {
         // SAFETY: as in `expand_key`.
         unsafe { (self.0.ghash)(key, state, blocks) }
+    }
+
+    /// Adds to `tag` the GHASH of a whole message of GCM, which has at most `GHASH_POWERS` blocks.
+    #[inline]
+    pub(crate) fn short_ghash(
+        self,
+        key: &GhashKey,
+        associated_data: &[u8],
+        ciphertext: &[u8],
+        tag: &mut Block,
+    ) {
+        // SAFETY: as in `expand_key`.
+        unsafe { (self.0.short_ghash)(key, associated_data, ciphertext, tag) }
     }
 }
 

@@ -31,9 +31,7 @@ pub(crate) trait Parallel: Sized {
 /// fill no batch are left alone.
 #[allow(dead_code, reason = "only SIMD back ends have this part")]
 pub(crate) trait Fused {
-    /// The blocks in one group.
-    const GROUP: usize;
-
+    fn ecb<const N: usize>(self, keys: &RoundKeys, blocks: Blocks<'_, '_>);
     fn ctr<const N: usize>(self, keys: &RoundKeys, first: u128, blocks: Blocks<'_, '_>);
     fn cbc<const N: usize>(self, keys: &RoundKeys, previous: &mut Block, blocks: Blocks<'_, '_>);
     fn xex<const N: usize>(self, keys: &RoundKeys, tweaks: &[Block], blocks: &mut [Block]);
@@ -59,4 +57,7 @@ pub(crate) trait Glue {
 pub(crate) trait Ghash {
     fn prepare(self, h: &Block, key: &mut GhashKey);
     fn absorb(self, key: &GhashKey, state: &mut Block, blocks: &[Block]);
+    /// Adds to `tag` the GHASH of a whole message of GCM: both parts, padded, and their lengths.
+    /// Together they must make at most `GHASH_POWERS` blocks.
+    fn short(self, key: &GhashKey, associated_data: &[u8], ciphertext: &[u8], tag: &mut Block);
 }

@@ -42,6 +42,23 @@ pub(crate) fn skip_mut(blocks: &mut [Block], start: usize) -> &mut [Block] {
     blocks.get_mut(start..).unwrap_or_default()
 }
 
+/// From 1 to 16 bytes, filled up with zeros, as a big-endian number. It is made in registers: a copy
+/// into a block would stall the wide load that follows.
+#[inline(always)]
+pub(crate) fn padded_number(bytes: &[u8]) -> u128 {
+    let (first, last) = match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&first), Some(&last)) => (u64::from_be_bytes(first), u64::from_be_bytes(last)),
+        _ => (0, bytes.iter().fold(0, |n, &byte| n << 8 | u64::from(byte))),
+    };
+    u128::from(first) << 64 | u128::from(last) << (128 - 8 * bytes.len())
+}
+
+/// The last block that GHASH reads, as a big-endian number, for these lengths in bytes.
+#[inline(always)]
+pub(crate) fn bit_lengths(associated_data: u64, ciphertext: u64) -> u128 {
+    u128::from(8 * associated_data) << 64 | u128::from(8 * ciphertext)
+}
+
 /// Splits `buffer` into pieces of `size` items, of which the last may be shorter.
 #[inline]
 pub(crate) fn pieces<'inp, 'out, T>(

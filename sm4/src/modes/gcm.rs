@@ -3,14 +3,17 @@
 use super::{
     authenticated::{MacReads, crypt_and_mac, mask_tag, zero_padded},
     ctr::{Counter, xor_stream},
-    message::{Message, gather},
+    message::{Gathered, Message, gather},
     schedule::Schedule,
 };
-use crate::formulas::{
-    parts::Stitch,
-    types::{Block, Blocks, Direction, GHASH_POWERS, GhashKey},
+use crate::{
+    backend::Scratch,
+    formulas::{
+        parts::Stitch,
+        types::{Block, Blocks, CHUNK, Direction, GHASH_POWERS, GhashKey, WIDE, bit_lengths},
+    },
 };
-use cipher::{InOut, InOutBuf, array::ArraySize};
+use cipher::{InOutBuf, array::ArraySize};
 use sm_low::wipe;
 
 /// The fewest messages for which `process_many` beats a loop.
@@ -119,6 +122,41 @@ impl Keys {
         backend.ghash(key, state, &last[last.len() - width..]);
     }
 
+    /// Applies `stream` to the whole of a message, and makes `mask` its full tag.
+    #[inline(always)]
+    fn apply_and_hash(
+        &self,
+        direction: Direction,
+        stream: &[u8],
+        associated_data: &[u8],
+        mut data: InOutBuf<'_, '_, u8>,
+        mask: &mut Block,
+    ) {
+        if direction == Direction::Decrypt {
+            self.add_hash(associated_data, data.get_in(), mask);
+        }
+        xor_stream(self.cipher.backend, stream, data.reborrow());
+        if direction == Direction::Encrypt {
+            self.add_hash(associated_data, data.get_out(), mask);
+        }
+    }
+
+    /// Adds the GHASH of a whole message to `tag`.
+    #[inline]
+    fn add_hash(&self, associated_data: &[u8], ciphertext: &[u8], tag: &mut Block) {
+        let count = associated_data.len().div_ceil(16) + ciphertext.len().div_ceil(16) + 1;
+        if WIDE && count <= GHASH_POWERS {
+            let backend = self.cipher.backend;
+            return backend.short_ghash(&self.hash, associated_data, ciphertext, tag);
+        }
+        let lengths = bit_lengths(associated_data.len() as u64, ciphertext.len() as u64);
+        let mut hash = Block::default();
+        for part in [associated_data, ciphertext, &lengths.to_be_bytes()] {
+            self.absorb(&mut hash, part);
+        }
+        mask_tag(tag, &mut hash);
+    }
+
     /// Encrypts or decrypts `data`, and returns the full tag (7.1 and 7.2).
     pub(crate) fn process(
         &self,
@@ -129,6 +167,17 @@ impl Keys {
     ) -> aead::Result<Block> {
         let lengths = length_block(associated_data.len() as u64, data.len() as u64)?;
         let j0 = self.first_counter(nonce);
+        // A message that fills no batch takes one pass, with the mask of its tag in front.
+        if WIDE && data.len() < 16 * self.cipher.backend.widest() {
+            let mut scratch = Scratch::<{ CHUNK + 1 }>::new();
+            let blocks = scratch.blocks(1 + data.len().div_ceil(16));
+            j0.fill(self.cipher.backend, blocks);
+            self.cipher.crypt(Direction::Encrypt, blocks.into());
+            let (mask, stream) = blocks.split_at_mut(1);
+            let stream = Block::slice_as_flattened(stream);
+            self.apply_and_hash(direction, stream, associated_data, data, &mut mask[0]);
+            return Ok(mask[0]);
+        }
         let (mut hash, mut mask) = (Block::default(), j0.value().to_be_bytes().into());
         self.absorb(&mut hash, associated_data);
         self.crypt_and_hash(direction, j0.plus(1), data, Some(&mut mask), &mut hash);
@@ -150,22 +199,25 @@ impl Keys {
             let Ok(lengths) = lengths_of(message) else {
                 return;
             };
+            let (head, mut tail) = gathered.split(message.buffer);
+            let Gathered { mask, stream, .. } = gathered;
+            if head.is_empty() {
+                self.apply_and_hash(direction, stream, message.associated_data, tail, mask);
+                return deliver(index, message, mask);
+            }
             let mut hash = Block::default();
             self.absorb(&mut hash, message.associated_data);
-            let (head, mut tail) = gathered.split(message.buffer);
-            if !head.is_empty() {
-                let counter = zero(&message.nonce).plus(1);
-                self.crypt_and_hash(direction, counter, head, None, &mut hash);
-            }
+            let counter = zero(&message.nonce).plus(1);
+            self.crypt_and_hash(direction, counter, head, None, &mut hash);
             if direction == Direction::Decrypt {
                 self.absorb(&mut hash, tail.get_in());
             }
-            xor_stream(self.cipher.backend, gathered.stream, tail.reborrow());
+            xor_stream(self.cipher.backend, stream, tail.reborrow());
             if direction == Direction::Encrypt {
                 self.absorb(&mut hash, tail.get_out());
             }
             self.absorb(&mut hash, &lengths);
-            InOut::from(&mut hash).xor_in2out(gathered.mask);
+            mask_tag(&mut hash, mask);
             deliver(index, message, &mut hash);
         });
     }
@@ -195,7 +247,7 @@ fn length_block(associated_data: u64, message: u64) -> aead::Result<[u8; 16]> {
     if associated_data >= 1 << 61 || message > (1 << 36) - 32 {
         return Err(aead::Error);
     }
-    Ok(((u128::from(8 * associated_data) << 64) | u128::from(8 * message)).to_be_bytes())
+    Ok(bit_lengths(associated_data, message).to_be_bytes())
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ impl<NonceSize: ArraySize, TagSize: ArraySize> fmt::Debug for Message<'_, NonceS
 /// What [`gather`] has made for one message.
 pub(crate) struct Gathered<'a> {
     /// The encryption of counter zero.
-    pub(crate) mask: &'a Block,
+    pub(crate) mask: &'a mut Block,
     /// The key stream for the tail, which is what follows the message's whole batches.
     pub(crate) stream: &'a [u8],
     head: usize,
@@ -91,12 +91,14 @@ pub(crate) fn gather<N: ArraySize, T: ArraySize>(
         }
         cipher.crypt(Direction::Encrypt, tile.into());
 
-        let mut rest = &*tile;
+        let mut rest = tile;
         for (index, message) in (first..).zip(&mut messages[first..next]) {
             let (head, count) = measure(message);
-            let (mask, stream) = (&rest[0], Block::slice_as_flattened(&rest[1..count]));
+            let share;
+            (share, rest) = rest.split_at_mut(count);
+            let (mask, stream) = share.split_at_mut(1);
+            let (mask, stream) = (&mut mask[0], Block::slice_as_flattened(stream));
             finish(index, message, Gathered { mask, stream, head });
-            rest = &rest[count..];
         }
     }
 }

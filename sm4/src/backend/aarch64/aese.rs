@@ -20,7 +20,7 @@ back_end! {
         batch8: 8 from 5 => 2 x Words(Aese::new(Neon)),
         batch4: 4 from 2 => 1 x Words(Aese::new(Neon)),
     ],
-    fused: 32 => 2 x Bytes(Aese::new(Neon)),
+    fused: 2 x Bytes(Aese::new(Neon)),
 }
 
 extension!(

@@ -15,7 +15,7 @@ back_end! {
         batch8: 8 from 7 => 8 x Native(Sm4e::new(Neon)),
         batch4: 4 from 2 => 4 x Native(Sm4e::new(Neon)),
     ],
-    fused: 16 => 16 x Native(Sm4e::new(Neon)),
+    fused: 16 x Native(Sm4e::new(Neon)),
 }
 
 extension!(

@@ -6,7 +6,7 @@
 use super::scalar::Portable;
 use crate::formulas::{
     parts::Ghash,
-    types::{Block, GhashKey},
+    types::{Block, GhashKey, WIDE, bit_lengths, padded_number},
 };
 
 impl Ghash for Portable {
@@ -21,6 +21,18 @@ impl Ghash for Portable {
             .iter()
             .fold(number(state), |sum, block| multiply(sum ^ number(block), h));
         *state = sum.to_be_bytes().into();
+    }
+
+    fn short(self, key: &GhashKey, associated_data: &[u8], ciphertext: &[u8], tag: &mut Block) {
+        if !WIDE {
+            unreachable!("small targets do without this, to save flash");
+        }
+        let h = u128::from_be_bytes(key[0].0);
+        let lengths = bit_lengths(associated_data.len() as u64, ciphertext.len() as u64);
+        let blocks = associated_data.chunks(16).chain(ciphertext.chunks(16));
+        let numbers = blocks.map(padded_number).chain([lengths]);
+        let hash = numbers.fold(0, |sum, number| multiply(sum ^ number, h));
+        tag.0 = (hash ^ u128::from_be_bytes(tag.0)).to_be_bytes();
     }
 }
 

@@ -12,6 +12,7 @@ use crate::formulas::{
     rounds::Beside,
     types::{Block, Blocks, RoundKeys},
 };
+use core::hint::black_box;
 
 pub(in crate::backend) type Row<L> = <<L as Rows>::Simd as Simd>::Vector;
 
@@ -45,30 +46,33 @@ trait Steps<L: Rows> {
     fn mask(&mut self, s: L::Simd, input: &[Block], start: usize) -> Row<L>;
 }
 
+// Here and in `store`, a range from 1 makes a loop over two groups no loop at all. Over an iterator,
+// or from 0, the optimizer leaves so long a body rolled, with a test of the length for each row.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "see above")]
 fn load<L: Rows, const N: usize>(
     l: L,
     steps: &mut impl Steps<L>,
     input: &[Block],
 ) -> [L::Group; N] {
     let mut groups = [steps.group(l, input, 0); N];
-    for (i, group) in groups.iter_mut().enumerate().skip(1) {
-        *group = steps.group(l, input, i * L::GROUP_BLOCKS);
+    for i in 1..N {
+        groups[i] = steps.group(l, input, i * L::GROUP_BLOCKS);
     }
     groups
 }
 
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "as in `load`")]
 fn store<L: Rows, const N: usize>(
     l: L,
     steps: &mut impl Steps<L>,
     groups: [L::Group; N],
     batch: &mut Blocks<'_, '_>,
 ) {
-    // With the first group apart, a loop over two is sure to be unrolled.
     store_group(l, steps, groups[0], batch, 0);
-    for (i, &group) in groups.iter().enumerate().skip(1) {
-        store_group(l, steps, group, batch, i * L::GROUP_BLOCKS);
+    for i in 1..N {
+        store_group(l, steps, groups[i], batch, i * L::GROUP_BLOCKS);
     }
 }
 
@@ -101,6 +105,24 @@ fn run<L: Rows, const N: usize>(
     store(l, steps, groups, &mut batch);
 }
 
+struct Ecb;
+
+impl<L: Rows> Steps<L> for Ecb {
+    #[inline(always)]
+    fn group(&mut self, l: L, input: &[Block], start: usize) -> L::Group {
+        let mut rows = l.zeros();
+        for (i, row) in rows.as_mut().iter_mut().enumerate() {
+            *row = l.simd().load(&input[start + i * L::Simd::LANES..]);
+        }
+        l.group_of(rows)
+    }
+
+    #[inline(always)]
+    fn mask(&mut self, s: L::Simd, _: &[Block], _: usize) -> Row<L> {
+        s.splat8(0)
+    }
+}
+
 struct Ctr {
     first: u128,
     /// The counters that have been made.
@@ -129,11 +151,7 @@ struct Cbc<L: Rows> {
 impl<L: Rows> Steps<L> for Cbc<L> {
     #[inline(always)]
     fn group(&mut self, l: L, input: &[Block], start: usize) -> L::Group {
-        let mut rows = l.zeros();
-        for (i, row) in rows.as_mut().iter_mut().enumerate() {
-            *row = l.simd().load(&input[start + i * L::Simd::LANES..]);
-        }
-        l.group_of(rows)
+        Ecb.group(l, input, start)
     }
 
     #[inline(always)]
@@ -143,8 +161,12 @@ impl<L: Rows> Steps<L> for Cbc<L> {
     }
 }
 
-/// The batch's tweaks.
-struct Xex<'a>(&'a [Block]);
+/// The batch's tweaks, twice. The optimizer must not see that they are the same, or it would copy
+/// them all to the stack to save reading them again.
+struct Xex<'a> {
+    before: &'a [Block],
+    after: &'a [Block],
+}
 
 impl<L: Rows> Steps<L> for Xex<'_> {
     #[inline(always)]
@@ -152,19 +174,26 @@ impl<L: Rows> Steps<L> for Xex<'_> {
         let (s, mut rows) = (l.simd(), l.zeros());
         for (i, row) in rows.as_mut().iter_mut().enumerate() {
             let start = start + i * L::Simd::LANES;
-            *row = s.xor(s.load(&input[start..]), s.load(&self.0[start..]));
+            *row = s.xor(s.load(&input[start..]), s.load(&self.before[start..]));
         }
         l.group_of(rows)
     }
 
     #[inline(always)]
     fn mask(&mut self, s: L::Simd, _: &[Block], start: usize) -> Row<L> {
-        s.load(&self.0[start..])
+        s.load(&self.after[start..])
     }
 }
 
 impl<L: Rows> Fused for L {
-    const GROUP: usize = L::GROUP_BLOCKS;
+    #[inline(always)]
+    fn ecb<const N: usize>(self, keys: &RoundKeys, mut blocks: Blocks<'_, '_>) {
+        while blocks.len() >= N * L::GROUP_BLOCKS {
+            let batch;
+            (batch, blocks) = blocks.split_at(N * L::GROUP_BLOCKS);
+            run::<L, N>(self, keys, &mut Ecb, batch);
+        }
+    }
 
     #[inline(always)]
     fn ctr<const N: usize>(self, keys: &RoundKeys, first: u128, mut blocks: Blocks<'_, '_>) {
@@ -201,7 +230,8 @@ impl<L: Rows> Fused for L {
         while blocks.len() >= width && tweaks.len() >= width {
             let batch;
             (batch, blocks) = blocks.split_at_mut(width);
-            run::<L, N>(self, keys, &mut Xex(&tweaks[..width]), batch.into());
+            let (before, after) = (&tweaks[..width], &black_box(tweaks)[..width]);
+            run::<L, N>(self, keys, &mut Xex { before, after }, batch.into());
             tweaks = &tweaks[width..];
         }
     }

@@ -3,11 +3,11 @@
 //! With its bytes reversed, GHASH is POLYVAL under the key H·x (RFC 8452, appendix A), whose
 //! product a·b·x⁻¹²⁸ needs no reflection of bits.
 
-use super::vector::{Extension, REVERSE, Simd, Vector};
+use super::vector::{Extension, REVERSE, Simd, Vector, number};
 use crate::formulas::{
     parts::Ghash,
     rounds::Beside,
-    types::{Block, GHASH_POWERS, GhashKey, skip},
+    types::{Block, GHASH_POWERS, GhashKey, bit_lengths, padded_number, skip},
 };
 use core::slice::{from_mut, from_ref};
 use sm_low::Mask;
@@ -67,6 +67,24 @@ fn absorb_run<C: Clmul>(c: C, key: &GhashKey, state: Vector<C>, blocks: &[Block]
     // Only the first vector waits for the state, so it goes last.
     let first = s.xor(state, s.shuffle(s.load(blocks), &REVERSE));
     s.fold(reduce(c, add_product(c, sum, first, s.load(powers))))
+}
+
+/// Adds the product of each block of `data`, the last filled up with zeros, and its power.
+#[inline(always)]
+fn add_padded<C: Clmul>(c: C, mut sum: Wide<C>, data: &[u8], powers: &[Block]) -> Wide<C> {
+    let s = c.simd();
+    let (blocks, partial) = Block::slice_as_chunks(data);
+    let mut start = 0;
+    while start < blocks.len() {
+        let data = s.shuffle(s.load(&blocks[start..]), &REVERSE);
+        sum = add_product(c, sum, data, s.load(skip(powers, start)));
+        start += C::Simd::LANES;
+    }
+    if !partial.is_empty() {
+        let last = s.load(&[number(padded_number(partial))]);
+        sum = add_product(c, sum, last, s.load(skip(powers, blocks.len())));
+    }
+    sum
 }
 
 /// GHASH of one batch, an eighth at a time.
@@ -145,5 +163,21 @@ impl<C: Clmul> Ghash for C {
             value = absorb_run(self, key, value, rest);
         }
         Hashing::end(self, value, state);
+    }
+
+    /// No product waits for another, and there is one reduction.
+    #[inline(always)]
+    fn short(self, key: &GhashKey, associated_data: &[u8], ciphertext: &[u8], tag: &mut Block) {
+        let s = self.simd();
+        let lengths = bit_lengths(associated_data.len() as u64, ciphertext.len() as u64);
+        let (powers, h) = key.split_at(GHASH_POWERS - 1);
+        let sum = [s.splat8(0); 3];
+        let sum = add_product(self, sum, s.load(&[number(lengths)]), s.load(h));
+        let start = powers.len() - ciphertext.len().div_ceil(16);
+        let sum = add_padded(self, sum, ciphertext, skip(key, start));
+        let start = start - associated_data.len().div_ceil(16);
+        let sum = add_padded(self, sum, associated_data, skip(key, start));
+        let hash = s.shuffle(s.fold(reduce(self, sum)), &REVERSE);
+        s.store(s.xor(hash, s.load(from_ref(tag))), from_mut(tag));
     }
 }

@@ -1,4 +1,5 @@
-//! AES-NI on the halves of 256-bit vectors: Haswell to Cascade Lake, Zen and Zen 2, and Hygon.
+//! AES-NI on the halves of 256-bit vectors: Haswell to Cascade Lake, Zen and Zen 2, and those
+//! Hygons that report AES-NI.
 
 use super::{
     aes::AesNi,
@@ -23,6 +24,6 @@ back_end! {
         batch8: 8 from 5 => 1 x Words(AesNi::new(Ymm::new())),
         batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),
     ],
-    fused: 64 => 2 x Bytes(AesNi::new(Ymm::new())),
+    fused: 2 x Bytes(AesNi::new(Ymm::new())),
     stitched: 2 x Bytes(AesNi::new(Ymm::new())),
 }

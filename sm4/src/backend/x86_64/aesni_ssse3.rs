@@ -17,5 +17,5 @@ back_end! {
         batch8: 8 from 5 => 2 x Words(AesNi::new(Xmm::new())),
         batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),
     ],
-    fused: 16 => 1 x Bytes(AesNi::new(Xmm::new())),
+    fused: 1 x Bytes(AesNi::new(Xmm::new())),
 }

@@ -22,6 +22,6 @@ back_end! {
         batch16: 16 from 9 => 2 x Words(Gfni::new(Ymm::new())),
         batch8: 8 from 2 => 1 x Words(Gfni::new(Ymm::new())),
     ],
-    fused: 64 => 2 x Bytes(Gfni::new(Ymm::new())),
+    fused: 2 x Bytes(Gfni::new(Ymm::new())),
     stitched: 2 x Bytes(Gfni::new(Ymm::new())),
 }

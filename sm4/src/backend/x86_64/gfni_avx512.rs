@@ -25,6 +25,6 @@ back_end! {
         batch16: 16 from 9 => 1 x Words(Gfni::new(Zmm::new())),
         batch8: 8 from 2 => 1 x Words(Gfni::new(Ymm::new())),
     ],
-    fused: 128 => 2 x Bytes(Gfni::new(Zmm::new())),
+    fused: 2 x Bytes(Gfni::new(Zmm::new())),
     stitched: 2 x Bytes(Gfni::new(Zmm::new())),
 }

@@ -18,7 +18,7 @@ back_end! {
         batch8: 8 from 5 => 4 x Native(Vsm4::new(Ymm::new())),
         batch4: 4 from 2 => 2 x Native(Vsm4::new(Ymm::new())),
     ],
-    fused: 16 => 8 x Native(Vsm4::new(Ymm::new())),
+    fused: 8 x Native(Vsm4::new(Ymm::new())),
 }
 
 extension!(
