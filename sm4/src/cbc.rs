@@ -24,6 +24,18 @@ use sm_low::wipe;
 /// assert_eq!(Sm4CbcDec::new(&key, &iv).decrypt_padded_vec::<Pkcs7>(&ciphertext)?, b"hello");
 /// # Ok::<(), shangmi_sm4::cipher::block_padding::Error>(())
 /// ```
+///
+/// # Panics
+///
+/// With `NoPadding`, the trait's `encrypt_padded_vec` panics unless the message is whole blocks.
+/// `encrypt_padded` and `encrypt_padded_b2b` return an error instead:
+///
+/// ```
+/// # use shangmi_sm4::{Sm4CbcEnc, cipher::{BlockModeEncrypt, KeyIvInit, block_padding::NoPadding}};
+/// # let (key, iv) = ([0x42; 16].into(), [0x24; 16].into());
+/// let mut data = *b"hello";
+/// assert!(Sm4CbcEnc::new(&key, &iv).encrypt_padded::<NoPadding>(&mut data, 5).is_err());
+/// ```
 #[derive(Clone)]
 pub struct Sm4CbcEnc {
     cipher: Schedule,

@@ -21,6 +21,11 @@ use cipher::common::InnerInit;
 /// assert_eq!(Sm4EcbDec::new(&key).decrypt_padded_vec::<Pkcs7>(&ciphertext)?, b"hello");
 /// # Ok::<(), shangmi_sm4::cipher::block_padding::Error>(())
 /// ```
+///
+/// # Panics
+///
+/// With `NoPadding`, the trait's `encrypt_padded_vec` panics unless the message is whole blocks.
+/// `encrypt_padded` and `encrypt_padded_b2b` return an error instead.
 #[derive(Clone)]
 pub struct Sm4EcbEnc(Sm4);
 

@@ -3,11 +3,12 @@
 use crate::{ciphers, noise, reference::Reference};
 use shangmi_sm4::aead::{Aead, AeadInOut, Nonce, consts::*};
 use shangmi_sm4::cipher::{
-    BlockModeDecrypt, InOutBuf, KeyInit, KeyIvInit,
-    block_padding::{AnsiX923, Padding, Pkcs7},
+    BlockModeDecrypt, BlockModeEncrypt, InOutBuf, KeyInit, KeyIvInit,
+    block_padding::{AnsiX923, NoPadding, Padding, Pkcs7},
 };
 use shangmi_sm4::{
-    Ccm, Gcm, Sm4, Sm4CbcDec, Sm4Ccm, Sm4Ctr, Sm4EcbDec, Sm4Gcm, Sm4Xts, Sm4XtsGb, XtsError,
+    Ccm, Gcm, Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ccm, Sm4Ctr, Sm4EcbDec, Sm4EcbEnc, Sm4Gcm, Sm4Xts,
+    Sm4XtsGb, XtsError,
 };
 
 const KEY: [u8; 16] = *b"sixteen byte key";
@@ -99,6 +100,33 @@ fn exactly_the_wrong_paddings_are_refused_and_zeroed() {
     }
     unpads_like_block_padding::<AnsiX923>(&[1; 32]);
     unpads_like_block_padding::<AnsiX923>(&[2; 32]);
+}
+
+fn refuses_partial_blocks(e: impl BlockModeEncrypt + Clone, d: impl BlockModeDecrypt + Clone) {
+    for length in [1, 15, 17, 47] {
+        let (input, mut buffer) = (&[1; 48][..length], [1; 48]);
+        assert!((e.clone().encrypt_padded::<NoPadding>(&mut buffer, length)).is_err());
+        assert!(
+            (e.clone()
+                .encrypt_padded_b2b::<NoPadding>(input, &mut buffer))
+            .is_err()
+        );
+        assert!((d.clone().decrypt_padded::<NoPadding>(&mut buffer[..length])).is_err());
+        assert!(
+            (d.clone()
+                .decrypt_padded_b2b::<NoPadding>(input, &mut buffer))
+            .is_err()
+        );
+        assert!(d.clone().decrypt_padded_vec::<NoPadding>(input).is_err());
+        assert_eq!(buffer, [1; 48]);
+    }
+}
+
+#[test]
+fn without_padding_a_partial_block_is_refused_and_left() {
+    let (key, iv) = (&KEY.into(), &[9; 16].into());
+    refuses_partial_blocks(Sm4EcbEnc::new(key), Sm4EcbDec::new(key));
+    refuses_partial_blocks(Sm4CbcEnc::new(key, iv), Sm4CbcDec::new(key, iv));
 }
 
 #[test]
