@@ -18,7 +18,7 @@ use shangmi_sm4::aead::{Generate, Key, KeyInit};
 use shangmi_sm4::cipher::BlockCipherEncrypt;
 use shangmi_sm4::{Sm4, Sm4Gcm};
 use std::io::{self, Read, Write};
-use std::{env, error::Error, fs::File, path::Path, process::ExitCode};
+use std::{env, error::Error, fmt::Display, fs::File, path::Path, process::ExitCode};
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
@@ -27,7 +27,9 @@ type Salt = Key<Sm4>;
 
 const SEGMENT: usize = 64 * 1024;
 const TAG: usize = 16;
-const NOT_AUTHENTIC: &str = "the key is wrong, or the file was changed or cut";
+const NOT_A_KEY: &str = "a key file is exactly 16 raw bytes, with no hex and no line ending";
+const NOT_AUTHENTIC: &str = "the key is wrong, or the input was changed, cut or never encrypted";
+const EXISTS: &str = "this exists already; name a new file for the output";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
@@ -38,7 +40,10 @@ fn main() -> ExitCode {
             input.as_ref(),
             output.as_ref(),
         ),
-        _ => Err("usage: file encrypt|decrypt KEY_FILE INPUT OUTPUT".into()),
+        _ => {
+            eprintln!("usage: file encrypt|decrypt KEY_FILE INPUT OUTPUT");
+            return ExitCode::from(2);
+        }
     };
     result.map_or_else(
         |error| {
@@ -50,26 +55,37 @@ fn main() -> ExitCode {
 }
 
 fn run(encrypting: bool, key_file: &Path, input: &Path, output: &Path) -> Result<()> {
-    let about = |path: &Path, error: io::Error| format!("{}: {error}", path.display());
     let open = |path| File::open(path).map_err(|error| about(path, error));
 
     let mut key = Zeroizing::new(Vec::with_capacity(17));
     fill(&mut open(key_file)?, &mut key, 17).map_err(|error| about(key_file, error))?;
-    let master = Sm4::new_from_slice(&key).map_err(|_| "a key file has exactly 16 bytes")?;
+    let master = Sm4::new_from_slice(&key).map_err(|_| about(key_file, NOT_A_KEY))?;
+    let mut source = open(input)?;
+    if input.is_dir() {
+        return Err(about(input, "this is a folder"));
+    }
+    // `persist_noclobber` would refuse too, but only after all the work.
+    if output.exists() {
+        return Err(about(output, EXISTS));
+    }
 
     // Dropping this deletes it, so an error leaves nothing behind.
     let folder = output.parent().unwrap_or(Path::new("."));
     let mut pending = NamedTempFile::new_in(folder).map_err(|error| about(output, error))?;
     if encrypting {
-        encrypt(&master, &mut open(input)?, &mut pending)?;
+        encrypt(&master, &mut source, &mut pending)?;
     } else {
-        decrypt(&master, &mut open(input)?, &mut pending)?;
+        decrypt(&master, &mut source, &mut pending)?;
     }
     pending.as_file().sync_all()?;
     pending
         .persist_noclobber(output)
         .map_err(|failure| about(output, failure.error))?;
     Ok(())
+}
+
+fn about(path: &Path, problem: impl Display) -> Box<dyn Error> {
+    format!("{}: {problem}", path.display()).into()
 }
 
 /// Replaces `buffer` with the next `length` bytes. Returns false if the input ends before that.
@@ -118,10 +134,35 @@ fn decrypt(master: &Sm4, input: &mut impl Read, output: &mut impl Write) -> Resu
 
 #[cfg(test)]
 mod tests {
-    use super::{NOT_AUTHENTIC, SEGMENT, TAG, run};
+    use super::{EXISTS, NOT_A_KEY, NOT_AUTHENTIC, SEGMENT, TAG, run};
     use std::fs;
 
-    /// This is `long_` because it needs files, which an emulator may not have.
+    // These are `long_` because they need files, which an emulator may not have.
+
+    #[test]
+    fn long_a_wrong_path_or_key_file_is_named_and_nothing_is_lost() {
+        let folder = tempfile::tempdir().unwrap();
+        let [key, hex, plain, new] = ["k", "h", "p", "n"].map(|n| folder.path().join(n));
+        fs::write(&key, [7; 16]).unwrap();
+        fs::write(&hex, "07".repeat(16) + "\r\n").unwrap();
+        fs::write(&plain, "hello").unwrap();
+        for (paths, culprit, problem) in [
+            ([&key, &plain, &plain], 2, EXISTS),
+            ([&key, &plain, &key], 2, EXISTS),
+            ([&hex, &plain, &new], 0, NOT_A_KEY),
+            ([&new, &plain, &new], 0, ""),
+            ([&key, &new, &new], 1, ""),
+            ([&key, &folder.path().into(), &new], 1, ""),
+        ] {
+            let error = run(true, paths[0], paths[1], paths[2]).unwrap_err();
+            let expected = format!("{}: {problem}", paths[culprit].display());
+            assert!(error.to_string().starts_with(&expected), "{error}");
+        }
+        assert_eq!(fs::read(&plain).unwrap(), b"hello");
+        assert_eq!(fs::read(&key).unwrap(), [7; 16]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+
     #[test]
     fn long_files_come_back_whole_or_not_at_all() {
         for length in [0, 1, SEGMENT - 1, SEGMENT, 2 * SEGMENT + 5] {
@@ -133,17 +174,13 @@ mod tests {
             run(true, &key, &plain, &sealed).unwrap();
             run(false, &key, &sealed, &copy).unwrap();
             assert_eq!(fs::read(&copy).unwrap(), data);
-            assert!(
-                run(true, &key, &plain, &copy).is_err(),
-                "a file was replaced"
-            );
             fs::remove_file(&copy).unwrap();
 
             let good = fs::read(&sealed).unwrap();
             let mut flipped = good.clone();
             flipped[good.len() - 1] ^= 1;
             let without_last_segment = &good[..good.len() - length % SEGMENT - TAG];
-            for bad in [&flipped, without_last_segment, &good[..5]] {
+            for bad in [&flipped, without_last_segment, &good[..5], &[]] {
                 fs::write(&sealed, bad).unwrap();
                 let error = run(false, &key, &sealed, &copy).unwrap_err();
                 assert_eq!(error.to_string(), NOT_AUTHENTIC);
