@@ -139,8 +139,20 @@ def sm4() -> Seeds:
         yield modes.get(case["mode"], 6 + i % 4), key[:16] + iv[:16] + text + rest
 
 
+def sm4_many() -> Seeds:
+    key = bytes(range(16))
+    for mix, count, length in ((0, 4, 2100), (1, 20, 500), (2, 30, 60)):
+        lengths = (length - 7 * i % 50 for i in range(count))
+        items = b"".join(key + message(b"header") + n.to_bytes(2) + field(b"") for n in lengths)
+        for mode in range(5):
+            yield mode, key + bytes([mix, count]) + items + b"\0\1"
+    for mode, size in ((5, 512), (5, 17), (6, 520), (6, 32)):
+        yield mode, key + key + b"\1" + size.to_bytes(2) + message(bytes(9 * size))
+
+
 def main() -> None:
-    for target in (arithmetic, certificate, ciphertext, key_file, signature, sm2_many, sm3, sm4):
+    sm2 = (arithmetic, certificate, ciphertext, key_file, signature, sm2_many)
+    for target in (*sm2, sm3, sm4, sm4_many):
         folder = FUZZ / "corpus" / target.__name__
         folder.mkdir(parents=True, exist_ok=True)
         seeds = {bytes([check]) + arguments for check, arguments in target()}

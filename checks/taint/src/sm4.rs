@@ -3,9 +3,9 @@
 use crate::secrets::{Operation, Secrets};
 use core::hint::black_box;
 use shangmi_sm4::{
-    Backend, Gcm, Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ccm, Sm4Ctr, Sm4EcbDec, Sm4EcbEnc, Sm4Gcm, Sm4Xts,
-    Sm4XtsGb,
-    aead::{AeadInOut, Nonce},
+    Backend, Gcm, Message, Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ccm, Sm4Ctr, Sm4EcbDec, Sm4EcbEnc, Sm4Gcm,
+    Sm4Xts, Sm4XtsGb,
+    aead::{self, AeadInOut, Nonce},
     cipher::{
         Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt,
         InnerIvInit, StreamCipher, StreamCipherSeek, block_padding::Pkcs7, consts::U16,
@@ -34,6 +34,15 @@ pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
         authenticated::<Sm4Ccm>(backend, secrets, &[37]);
     }),
     ("xts", xts),
+    ("fused", fused),
+    ("cbc-many", cbc_many),
+    ("gcm-many", |backend, secrets| {
+        many(backend, secrets, Sm4Gcm::encrypt_many, Sm4Gcm::decrypt_many);
+    }),
+    ("ccm-many", |backend, secrets| {
+        many(backend, secrets, Sm4Ccm::encrypt_many, Sm4Ccm::decrypt_many);
+    }),
+    ("xts-sectors", sectors),
 ];
 
 /// As a counter, this soon carries out of its low 32 bits.
@@ -91,6 +100,8 @@ fn ctr(backend: Backend, secrets: &mut Secrets) {
     let mut buffer = [0; CAPACITY];
     for len in secrets.lengths(&[5, 300], LONG) {
         ctr.apply_keystream(secrets.fill(&mut buffer[..len]));
+        // These spend the key stream that is kept, and make more.
+        ctr.apply_keystream(secrets.fill(&mut buffer[..13]));
         ctr.seek(len + 3);
         black_box(&buffer);
     }
@@ -127,6 +138,76 @@ fn xts(backend: Backend, secrets: &mut Secrets) {
         ieee.decrypt(&tweak, data).unwrap();
         gb.encrypt(&tweak, data).unwrap();
         gb.decrypt(&tweak, data).unwrap();
+        black_box(data);
+    }
+}
+
+/// The modes on whole batches of the widest kind. GCM stitches from the second on when it encrypts.
+fn fused(backend: Backend, secrets: &mut Secrets) {
+    let (cipher, mut buffer) = (cipher(backend, secrets), [0; CAPACITY]);
+    let batch = 16 * shangmi_sm4::internal::batch_widths(backend)[0];
+    let data = secrets.fill(&mut buffer[..batch]);
+    Sm4CbcDec::inner_iv_init(cipher.clone(), &IV.into())
+        .decrypt_blocks(Array::slice_as_chunks_mut(data).0);
+    let xts = Sm4Xts::from_ciphers(cipher.clone(), cipher.clone());
+    xts.encrypt(&IV, data).unwrap();
+    black_box(data);
+
+    // With this nonce the counters are secret too.
+    let (gcm, nonce) = (Gcm::<U16>::from(cipher), IV.into());
+    let data = secrets.fill(&mut buffer[..2 * batch]);
+    black_box(gcm.encrypt_inout_detached(&nonce, b"", data.into())).unwrap();
+    black_box(data);
+}
+
+/// Cuts secret data into `len` bytes and three shorter pieces, which end at different times.
+fn pieces<'a>(secrets: &mut Secrets, mut buffer: &'a mut [u8], len: usize) -> [&'a mut [u8]; 4] {
+    [len, 16, 35, 48].map(|len| secrets.fill(buffer.split_off_mut(..len).unwrap()))
+}
+
+fn cbc_many(backend: Backend, secrets: &mut Secrets) {
+    let (cipher, mut buffer) = (cipher(backend, secrets), [0; 2 * CAPACITY]);
+    for len in secrets.lengths(&[80], LONG) {
+        let mut streams = pieces(secrets, &mut buffer, len)
+            .map(|piece| (secrets.array().into(), Array::slice_as_chunks_mut(piece).0));
+        Sm4CbcEnc::encrypt_many(&cipher, &mut streams);
+        black_box(streams);
+    }
+}
+
+fn many<A: From<Sm4>>(
+    backend: Backend,
+    secrets: &mut Secrets,
+    encrypt: fn(&A, &mut [Message<'_>]) -> aead::Result<()>,
+    decrypt: fn(&A, &mut [Message<'_>], &mut [bool]) -> aead::Result<()>,
+) {
+    let (aead, mut buffer) = (A::from(cipher(backend, secrets)), [0; 2 * CAPACITY]);
+    let header = secrets.array::<21>();
+    for len in secrets.lengths(&[69], LONG) {
+        let mut messages = pieces(secrets, &mut buffer, len).map(|buffer| Message {
+            nonce: Array::default(),
+            associated_data: &header,
+            buffer,
+            tag: Array::default(),
+        });
+        encrypt(&aead, &mut messages).unwrap();
+        messages[2].tag[0] ^= 1;
+        let mut verified = [false; 4];
+        assert!(decrypt(&aead, &mut messages, &mut verified).is_err());
+        assert_eq!(verified, [true, true, false, true]);
+        black_box(messages);
+    }
+}
+
+fn sectors(backend: Backend, secrets: &mut Secrets) {
+    let (data_key, tweak_key) = (cipher(backend, secrets), cipher(backend, secrets));
+    let ieee = Sm4Xts::from_ciphers(data_key.clone(), tweak_key.clone());
+    let gb = Sm4XtsGb::from_ciphers(data_key, tweak_key);
+    let (first, mut buffer) = (u128::from_le_bytes(secrets.array()), [0; 2 * CAPACITY]);
+    for size in secrets.lengths(&[32, 35], LONG) {
+        let data = secrets.fill(&mut buffer[..2 * size]);
+        ieee.encrypt_sectors(first, size, data).unwrap();
+        gb.decrypt_sectors(first, size, data).unwrap();
         black_box(data);
     }
 }

@@ -40,8 +40,13 @@ def kernels(arch: str) -> Iterator[tuple[str, str]]:
         sbox, widest, ghash = INSTRUCTIONS[module]
         yield f"{path}::{batches[0]}", widest
         yield from ((f"{path}::{name}", sbox) for name in [*batches[1:], "chain", "expand_key"])
+        source = (SOURCE / folder / f"{module}.rs").read_text()
+        if " fused:" in source:
+            yield from ((f"{path}::fused_{mode}", widest) for mode in ("ecb", "ctr", "cbc", "xex"))
         if ghash:
-            yield f"{path}::ghash", ghash
+            yield from ((f"{path}::{name}", ghash) for name in ("ghash", "short_ghash"))
+            if " stitched:" in source:
+                yield from ((f"{path}::stitched", part) for part in (widest, ghash))
 
 
 def functions(arch: str, back_end: str) -> str:
