@@ -169,8 +169,8 @@ impl Xts {
         let blocks = scratch.blocks(firsts.len() * whole);
         self.data.backend.tweaks(order, firsts, whole, tweaks);
         // From here on, `firsts` holds the tweaks of the second step.
-        for (i, second) in firsts.iter_mut().enumerate() {
-            let (sector, _) = Block::slice_as_chunks(&sectors[i * size..][..size]);
+        for (i, sector) in sectors.chunks(size).enumerate() {
+            let (second, (sector, _)) = (&mut firsts[i], Block::slice_as_chunks(sector));
             blocks[i * whole..][..whole].copy_from_slice(sector);
             let last = &mut tweaks[(i + 1) * whole - 1];
             *second = order.double(last);
