@@ -50,7 +50,8 @@ def kernels(arch: str) -> Iterator[tuple[str, str]]:
 
 
 def functions(arch: str, back_end: str) -> str:
-    return rf"shangmi_sm4::backend::{arch}::{back_end.replace('-', '_')}::\w+"
+    """A back end's entry points. `detected` runs before any trace, and sees no secret."""
+    return rf"shangmi_sm4::backend::{arch}::{back_end.replace('-', '_')}::(?!detected$)\w+"
 
 
 BEYOND_VALGRIND = ["gfni-avx512", "gfni-avx2", "vaes-avx2", "vsm4"]
