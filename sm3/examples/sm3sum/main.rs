@@ -130,7 +130,12 @@ impl Program<'_> {
                 }
                 Err(error) => {
                     unreadable += 1;
-                    self.fail(&name, error)?;
+                    // A name may end in a space, but more often an editor left it there.
+                    let hint = match name.last() {
+                        Some(b' ' | b'\t') => "; the listed name ends in white space",
+                        _ => "",
+                    };
+                    self.fail(&name, format!("{error}{hint}"))?;
                     ": FAILED open or read"
                 }
             };

@@ -12,7 +12,7 @@ fn open(name: &[u8]) -> io::Result<Box<dyn Read>> {
     match name {
         [b'=', text @ ..] => Ok(Box::new(io::Cursor::new(text.to_vec()))),
         b"damaged" => open(DAMAGED.replace('@', ABC).as_bytes()),
-        b"missing" => Err(io::Error::other("no such file")),
+        b"missing" | b"missing " => Err(io::Error::other("no such file")),
         _ => Ok(Box::new(&b"abc"[..])),
     }
 }
@@ -115,6 +115,14 @@ fn a_list_saved_on_windows_is_read() {
         let names = line::entries(&list).map(|(_, text)| line::parse(text).unwrap().1);
         assert_eq!(names.collect::<Vec<_>>(), ["甲".as_bytes(), b"b"]);
     }
+}
+
+#[test]
+fn a_space_after_a_name_is_pointed_out() {
+    let err = "sm3sum: missing : no such file; the listed name ends in white space\n\
+               sm3sum: WARNING: 1 listed file could not be read\n";
+    let out = "missing : FAILED open or read\n";
+    expect(&["-c", "=@  missing \n"], false, out, err);
 }
 
 #[test]
