@@ -55,9 +55,15 @@ pub(crate) fn server() -> ServerConfig {
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(crate) enum From {
+pub(crate) enum Side {
     Client,
     Server,
+}
+
+impl Side {
+    pub(crate) fn other(self) -> Self {
+        [Self::Server, Self::Client][self as usize]
+    }
 }
 
 /// How a handshake went for each end. One that is left waiting has an error without an alert.
@@ -77,19 +83,19 @@ impl Outcome {
     }
 
     /// The end that hears what `sender` says.
-    pub(crate) fn hearing(self, sender: From) -> Result<Connection, Error> {
+    pub(crate) fn hearing(self, sender: Side) -> Result<Connection, Error> {
         match sender {
-            From::Client => self.server,
-            From::Server => self.client,
+            Side::Client => self.server,
+            Side::Server => self.client,
         }
     }
 
     /// Asserts that what `sender` said was refused with `alert`, and that it was told so.
     #[track_caller]
-    pub(crate) fn refused(self, sender: From, alert: Alert, words: &str) {
+    pub(crate) fn refused(self, sender: Side, alert: Alert, words: &str) {
         let (refuser, told) = match sender {
-            From::Client => (self.server, self.client),
-            From::Server => (self.client, self.server),
+            Side::Client => (self.server, self.client),
+            Side::Server => (self.client, self.server),
         };
         refused(refuser, alert, words);
         let told = told.unwrap_err();
@@ -119,7 +125,7 @@ pub(crate) fn handshake_for(
     host: &str,
     client: &ClientConfig,
     server: &ServerConfig,
-    mut edit: impl FnMut(From, Vec<u8>) -> Vec<u8>,
+    mut edit: impl FnMut(Side, Vec<u8>) -> Vec<u8>,
 ) -> Outcome {
     let mut ends = [
         Handshake::client(client, host).unwrap(),
@@ -129,7 +135,7 @@ pub(crate) fn handshake_for(
     while let Some(i) = ends.iter().position(|end| !end.outgoing().is_empty()) {
         let flight = ends[i].outgoing().to_vec();
         ends[i].sent(flight.len());
-        let flight = edit([From::Client, From::Server][i], flight);
+        let flight = edit([Side::Client, Side::Server][i], flight);
         if let Ok(taken) = ends[1 - i].receive(&flight) {
             left[1 - i].extend(&flight[taken..]);
         }
@@ -152,13 +158,22 @@ pub(crate) fn sent(from: &mut Connection) -> Vec<u8> {
 }
 
 /// Gives `bytes` to `to`, and reads all that it can.
-pub(crate) fn deliver(mut bytes: &[u8], to: &mut Connection) -> Result<Vec<u8>, Error> {
-    let (mut data, mut buffer) = (Vec::new(), [0; 5000]);
+pub(crate) fn deliver(bytes: &[u8], to: &mut Connection) -> Result<Vec<u8>, Error> {
+    let mut data = Vec::new();
+    deliver_into(bytes, to, &mut data).map(|()| data)
+}
+
+pub(crate) fn deliver_into(
+    mut bytes: &[u8],
+    to: &mut Connection,
+    data: &mut Vec<u8>,
+) -> Result<(), Error> {
+    let mut buffer = [0; 5000];
     loop {
         bytes = &bytes[to.receive(bytes)..];
         match to.read(&mut buffer)? {
-            Some(0) => return Ok(data),
-            None if bytes.is_empty() => return Ok(data),
+            Some(0) => return Ok(()),
+            None if bytes.is_empty() => return Ok(()),
             count => data.extend(&buffer[..count.unwrap_or(0)]),
         }
     }

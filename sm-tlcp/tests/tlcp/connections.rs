@@ -52,12 +52,12 @@ fn the_suite_is_the_servers_first_that_the_client_can_finish() {
 fn a_want_of_suites_is_explained() {
     let (ecdhe, failure) = (client(Suite::EcdheGcm), Alert::HANDSHAKE_FAILURE);
     handshake(&ecdhe, &open_server()).refused(
-        From::Client,
+        Side::Client,
         failure,
         "asks for client certificates",
     );
     handshake(&ecdhe, &server().with_suites(&[Suite::EccCbc])).refused(
-        From::Client,
+        Side::Client,
         failure,
         "none of",
     );
@@ -83,7 +83,7 @@ fn alpn_follows_the_servers_order() {
         assert_eq!([client.info().alpn(), server.info().alpn()], [chosen; 2]);
     }
     handshake(&offering(&["ftp"]), &server).refused(
-        From::Client,
+        Side::Client,
         Alert::NO_APPLICATION_PROTOCOL,
         "",
     );
