@@ -50,8 +50,6 @@ pub(super) fn start(config: Arc<Settings>, host: &str, cx: &mut Context) -> Resu
         .as_ref()
         .filter(|session| session.info.peer().is_some_and(is_trusted))
         .cloned();
-    // If a server chokes on this session, the next attempt goes without.
-    cx.session = session.as_ref().map(Link::to).unwrap_or_default();
 
     let protocols: Vec<_> = config.common.protocols.iter().map(|name| &**name).collect();
     let random = random::for_hello()?;
@@ -72,8 +70,20 @@ pub(super) fn start(config: Arc<Settings>, host: &str, cx: &mut Context) -> Resu
         config,
         host,
         random,
-        session,
+        offer: Offer(session),
     })
+}
+
+/// The session in our hello. Unless the server takes it up, it is not offered again: a server
+/// that hangs up on it would otherwise be out of reach until it expires.
+struct Offer(Option<Arc<Session>>);
+
+impl Drop for Offer {
+    fn drop(&mut self) {
+        if let Some(session) = &self.0 {
+            Link::to(session).spoil();
+        }
+    }
 }
 
 fn offered(config: &Settings) -> impl Iterator<Item = Suite> {
@@ -90,11 +100,11 @@ struct AwaitServerHello {
     config: Arc<Settings>,
     host: Host,
     random: [u8; 32],
-    session: Option<Arc<Session>>,
+    offer: Offer,
 }
 
 impl State for AwaitServerHello {
-    fn handle(self: Box<Self>, event: &Event, cx: &mut Context) -> Result<Next> {
+    fn handle(mut self: Box<Self>, event: &Event, cx: &mut Context) -> Result<Next> {
         let hello = cx.expect(Kind::ServerHello, event, ServerHello::read)?;
         hello::check(
             hello.version,
@@ -116,10 +126,7 @@ impl State for AwaitServerHello {
             server: hello.random,
         };
 
-        let Some(session) = self
-            .session
-            .filter(|session| *session.id == *hello.session_id)
-        else {
+        let Some(session) = self.offer.0.take_if(|it| *it.id == *hello.session_id) else {
             return awaiting(AwaitCertificate(Full {
                 config: self.config,
                 host: self.host.name,
@@ -128,6 +135,7 @@ impl State for AwaitServerHello {
                 info,
             }));
         };
+        cx.session = Link::to(&session);
         if suite != session.info.suite {
             return Err(Error::illegal("the server resumed under another suite"));
         }
