@@ -20,6 +20,18 @@ use proptest::prelude::*;
 use sm_low::int::{self, Limbs, Modulus, limbs};
 use std::vec::Vec;
 
+/// The generic code also gets primes that lack the form of SM2's: SM9's, and the least and the
+/// greatest that it allows.
+static MODULI: [&Modulus; 5] = [
+    &P,
+    &N,
+    &Modulus::new(uint::from_hex(
+        "b640000002a3a6f1d603ab4ff58ec74521f2934b1a7aeedbe56f9b27e351457d",
+    )),
+    &Modulus::new([95, 0, 0, 1 << 63]),
+    &Modulus::new([189_u64.wrapping_neg(), !0, !0, !0]),
+];
+
 /// crypto-bigint's Montgomery arithmetic on raw limbs, so that a pattern reaches the carry chains
 /// as it is written.
 struct Oracle(FixedMontyParams<{ U256::LIMBS }>);
@@ -102,27 +114,31 @@ fn check_field(oracle: &Oracle, a: Limbs, b: Limbs) {
     }
 }
 
-fn check_scalars(oracle: &Oracle, a: Limbs, b: Limbs) {
+fn check_generic(m: &Modulus, oracle: &Oracle, a: Limbs, b: Limbs) {
     let (x, y) = (oracle.form(&a), oracle.form(&b));
-    let results = [N.mul(&a, &b), N.add(&a, &b), N.sub(&a, &b)];
+    let results = [m.mul(&a, &b), m.add(&a, &b), m.sub(&a, &b)];
     assert_eq!(results, [x * y, x + y, x - y].map(raw), "{a:x?} {b:x?}");
-    assert_eq!(N.divide_by_r(&a), uint::from_uint(&x.retrieve()));
+    assert_eq!(m.divide_by_r(&a), uint::from_uint(&x.retrieve()));
 }
 
 #[test]
 fn field_and_scalar_operations_are_right_on_every_pair_of_edge_values() {
-    type Check = fn(&Oracle, Limbs, Limbs);
-    for (m, check) in [(&P, check_field as Check), (&N, check_scalars)] {
+    for m in MODULI {
         let (oracle, values) = (Oracle::new(m), edge_values(m));
-        for a in &values {
-            values.iter().for_each(|b| check(&oracle, *a, *b));
+        for &a in &values {
+            for &b in &values {
+                check_generic(m, &oracle, a, b);
+                if m.value == P.value {
+                    check_field(&oracle, a, b);
+                }
+            }
         }
     }
 }
 
 #[test]
 fn inversion_is_right_on_edge_values_and_every_single_bit() {
-    for m in [&P, &N] {
+    for m in MODULI {
         let oracle = Oracle::new(m);
         let bits = (0..256).map(|bit| uint::from_uint(&U256::ONE.shl_vartime(bit)));
         for a in edge_values(m).into_iter().chain(bits) {
@@ -144,12 +160,14 @@ proptest! {
     #[test]
     fn operations_are_right_on_carry_heavy_limbs(a in carry_heavy_limbs(), b in carry_heavy_limbs()) {
         check_field(&Oracle::new(&P), reduced(&a, &P), reduced(&b, &P));
-        check_scalars(&Oracle::new(&N), reduced(&a, &N), reduced(&b, &N));
+        for m in MODULI {
+            check_generic(m, &Oracle::new(m), reduced(&a, m), reduced(&b, m));
+        }
     }
 
     #[test]
     fn inversion_is_right(a in prop_oneof![carry_heavy_limbs(), any::<Limbs>()]) {
-        for m in [&P, &N] {
+        for m in MODULI {
             let a = reduced(&a, m);
             prop_assert_eq!(int::invert(&a, m), Oracle::new(m).inverse(&a));
         }
