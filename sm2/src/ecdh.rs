@@ -19,7 +19,8 @@
 //!
 //! These are `elliptic-curve`'s types, whose generator needs a sound source: it never returns if
 //! the source is stuck out of range. [`generate_secret_key`](crate::generate_secret_key) gives an
-//! error instead, and its key works with [`diffie_hellman`].
+//! error instead, and its key works with [`diffie_hellman`]. Those two also clear all of the stack
+//! that they used, where `EphemeralSecret`'s methods leave copies in their own frames.
 
 use crate::{AffinePoint, Backend, FieldBytes, NonZeroScalar, Sm2, batch, stack};
 use core::borrow::Borrow;

@@ -1,6 +1,6 @@
 //! Computing many public keys at once.
 
-use crate::{AffinePoint, Backend, PublicKey, Scalar, SecretKey, batch};
+use crate::{AffinePoint, Backend, PublicKey, Scalar, SecretKey, batch, stack};
 use elliptic_curve::zeroize::Zeroizing;
 use sm_low::declassify;
 
@@ -18,7 +18,7 @@ use sm_low::declassify;
 pub fn public_key_many<'k>(
     secret_keys: impl IntoIterator<Item = &'k SecretKey>,
 ) -> impl Iterator<Item = PublicKey> {
-    let one = |key: &SecretKey| Some(key.public_key());
+    let one = |key: &SecretKey| Some(stack::wiped(|| key.public_key()));
     batch::map(secret_keys, batch::MIN_BATCH_OVER_LANES, one, public_keys)
         .map(|key| key.expect("each item has a result"))
 }

@@ -1,6 +1,6 @@
 //! Drawing and checking secret scalars, and the points at which they yield public values.
 
-use crate::{AffinePoint, Backend, FieldBytes, NonZeroScalar, Scalar, SecretKey};
+use crate::{AffinePoint, Backend, FieldBytes, NonZeroScalar, Scalar, SecretKey, stack};
 use elliptic_curve::{
     Error,
     rand_core::TryCryptoRng,
@@ -23,8 +23,10 @@ pub(crate) const MAX_DRAWS: usize = 16;
 ///
 /// If `rng` fails, or keeps giving numbers that are out of range.
 pub fn generate_secret_key<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<SecretKey, Error> {
-    let d = draw(rng, |d| !(*d + Scalar::ONE).is_zero()).ok_or(Error)?;
-    Ok(SecretKey::from(&*d))
+    stack::wiped_after_draw(|| {
+        let d = draw(rng, |d| !(*d + Scalar::ONE).is_zero()).ok_or(Error)?;
+        Ok(SecretKey::from(&*d))
+    })
 }
 
 /// Draws a scalar in [1, n−1], or gives `None` if `rng` is broken.

@@ -12,6 +12,12 @@ pub(crate) fn wiped<T>(operation: impl FnOnce() -> T) -> T {
     wiping_stack::<{ if WIDE { 16 << 10 } else { 3 << 10 } }, T>(operation)
 }
 
+/// [`wiped`], for drawing a scalar, which touches no point.
+#[inline(always)]
+pub(crate) fn wiped_after_draw<T>(operation: impl FnOnce() -> T) -> T {
+    wiping_stack::<{ 2 << 10 }, T>(operation)
+}
+
 /// [`wiped`], for an operation that takes up to `len` bytes from the KDF. More than one block of it
 /// brings in SM3's lanes, whose frames are far larger.
 #[inline(always)]

@@ -56,6 +56,8 @@ pub(crate) fn has_residue_vartime<F: FieldOps>(
     let us = Scalar::from_uint_unchecked(uint::to_uint(&[u as u64, (u >> 64) as u64, 0, 0])) * s;
     let of_g = mul_base_vartime(f, &if negative { -us } else { us });
     let ([x, _, zz, _], of_p) = (of_r.0, of_p.to_jacobian(f));
+    // Soundness rests on this. The twist has points of order 7, whose products end with X = ZZ = 0,
+    // and that would equal any x below.
     if zz.is_zero_vartime() || of_p.z.is_zero_vartime() {
         return None;
     }

@@ -131,6 +131,7 @@ fn key_agreement_leaves_no_private_key() {
         _ = diffie_hellman_many([(d, point); 9]).count()
     });
     assert_clean(&secrets, || _ = public_key_many([&key; 9]).count());
+    assert_clean(&secrets, || _ = public_key_many([&key]).count());
 
     let (party, peer) = (
         Party::new("", &key).unwrap(),

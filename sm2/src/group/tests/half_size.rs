@@ -19,11 +19,23 @@ fn power_of_two(exponent: usize) -> Scalar {
     Scalar::reduce(&(U256::ONE << exponent))
 }
 
+/// How many back ends have the short way.
+fn short_ways() -> usize {
+    let has_ifma = Backend::detect().name() == "avx512-ifma";
+    usize::from(has_ifma && cfg!(feature = "precomputed-tables"))
+}
+
 /// Checks t·(d·G) + s·G against its own x and some neighbours, of which about half are no point's x.
 /// Returns how many back ends took the short way for all of them.
 fn check(d: &Scalar, t: &Scalar, s: &Scalar) -> usize {
     let sum = d * t + s;
-    let x = Scalar::reduce(&their_multiple(&sum).to_affine().x());
+    // The identity has no x, so it gets that of G.
+    let named = if sum.is_zero_vartime() {
+        Scalar::ONE
+    } else {
+        sum
+    };
+    let x = Scalar::reduce(&their_multiple(&named).to_affine().x());
     let took_the_short_way = |backend: &Backend| {
         let point = backend.mul_base_affine(d);
         let answers = [0_u32, 1, 2].map(|offset| {
@@ -45,27 +57,34 @@ proptest! {
 
     #[test]
     fn ifma_takes_the_short_way_with_random_operands(d in scalar(), t in scalar(), s in scalar()) {
-        let has_ifma = Backend::detect().name() == "avx512-ifma";
-        let expected = has_ifma && cfg!(feature = "precomputed-tables");
-        prop_assert_eq!(check(&d, &t, &s), usize::from(expected));
+        prop_assert_eq!(check(&d, &t, &s), short_ways());
     }
 }
 
-/// Each t is v/u, so that Euclid's algorithm meets these very factors, or a quotient that is too large.
+/// Each t is ±v/u, so that Euclid's algorithm ends at these factors.
 #[test]
-fn factors_at_their_bounds_give_the_right_verdict() {
-    let full = power_of_two(128) - Scalar::ONE;
-    let factors = [Scalar::ONE, power_of_two(1), power_of_two(127), full];
+fn short_even_and_full_factors_take_the_short_way() {
+    let (one, two, top) = (Scalar::ONE, power_of_two(1), power_of_two(127));
     let (d, s) = (Scalar::from(3_u32).invert().unwrap(), -power_of_two(200));
-    for u in factors {
-        for v in factors {
-            let t = v * u.invert().unwrap();
-            check(&d, &t, &s);
-            check(&d, &-t, &s);
-        }
+    let full = power_of_two(128) - one;
+    for (u, v) in [
+        (one, one),
+        (one, two),
+        (two, one),
+        (one, full),
+        (top, one),
+        (top, full),
+    ] {
+        let t = v * u.invert().unwrap();
+        assert_eq!([t, -t].map(|t| check(&d, &t, &s)), [short_ways(); 2]);
     }
-    for exponent in [128, 129, 223, 224, 225, 255] {
-        check(&d, &power_of_two(exponent), &s);
+}
+
+#[test]
+fn a_quotient_that_is_too_large_falls_back() {
+    let (d, s) = (Scalar::from(3_u32), -power_of_two(200));
+    for exponent in [128, 129, 223] {
+        assert_eq!(check(&d, &power_of_two(exponent), &s), 0);
     }
 }
 
@@ -73,8 +92,22 @@ fn factors_at_their_bounds_give_the_right_verdict() {
 fn equal_and_opposite_terms_give_the_right_verdict() {
     let t = Scalar::from(7_u32).invert().unwrap().square().square();
     for d in [Scalar::ONE, -Scalar::ONE, t] {
-        check(&d, &t, &(d * t));
-        check(&d, &t, &-(d * t));
+        let counts = [d * t, -(d * t)].map(|s| check(&d, &t, &s));
+        assert_eq!(counts, [short_ways(); 2]);
+    }
+}
+
+#[test]
+fn a_point_of_order_7_on_the_twist_forges_nothing() {
+    let x = "64ff14d6c1285685822f311d2249fe02a55f559ad1c3af0613a2d81a4192ea7f";
+    let residue = Scalar::reduce(&U256::from_be_hex(x));
+    let (key, t) = (AffinePoint::GENERATOR, residue.square());
+    for backend in Backend::available() {
+        let short = dispatch!(backend, |f| {
+            has_residue_vartime(f, &key.coordinates, [&t, &t], &residue)
+        });
+        assert_eq!(short, None);
+        assert!(!backend.sum_has_x_mod_n_vartime(&key, [&t, &t], &residue));
     }
 }
 

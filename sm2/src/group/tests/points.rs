@@ -119,6 +119,12 @@ fn addition_is_right_for_equal_opposite_and_identity_operands() {
                 // In Straus's loop too, the two terms meet as equal or opposite points.
                 let sum = backend.mul_add_base_vartime(&AffinePoint::GENERATOR, a, b);
                 assert_same(backend, &sum, &expected);
+                // And in a batch, whose s is never zero.
+                if *b != Scalar::ZERO {
+                    let points = &mut [AffinePoint::GENERATOR];
+                    let sums = backend.mul_add_base_many_vartime(points, [&[*a], &[*b]]);
+                    assert_same(backend, &sums[0], &expected);
+                }
             }
         }
     }
