@@ -106,7 +106,7 @@ impl<V: Word, const N: usize> Schedule<V> for ReadAhead<'_, V, N> {
     fn word(&mut self, j: usize) -> V {
         let lane = j / 2;
         if let Some(copies) = &mut self.copies
-            && j % 2 == 0
+            && j.is_multiple_of(2)
             && lane < N
             && let Some(block) = self.rows[lane].as_chunks().0.get(self.next)
         {
