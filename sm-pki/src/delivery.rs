@@ -74,7 +74,7 @@ fn from_message(
 ) -> Result<SoftwareKey> {
     let data: SignedAndEnvelopedData<'_> = file::message(ber)?;
     // gmcert.org garbles the recipient's name, so it is not looked at.
-    let [(_, recipient)] = &decrypt::recipients(data.recipients)?[..] else {
+    let [recipient] = &decrypt::recipients(data.recipients)?[..] else {
         return Err(ErrorKind::Malformed.because("a delivered key has exactly one recipient"));
     };
     let content = Zeroizing::new(Sealed::new(&data.content)?.open::<NoPadding>(opener, recipient)?);

@@ -41,7 +41,9 @@ pub fn decrypt(identities: impl AsRef<[Identity]>, envelope: &[u8]) -> Result<Ve
     let data: EnvelopedData<'_> = file::message(&object)?;
     let recipients = recipients(data.recipients)?;
     let sealed = Sealed::new(&data.content)?;
-    for (party, info) in &recipients {
+    let mut parties = Vec::new();
+    for info in &recipients {
+        let party = Party::new(info.id)?;
         if let Some(identity) = identities
             .as_ref()
             .iter()
@@ -49,21 +51,21 @@ pub fn decrypt(identities: impl AsRef<[Identity]>, envelope: &[u8]) -> Result<Ve
         {
             return sealed.open::<Pkcs7>(identity.key(), info);
         }
+        parties.push(party);
     }
-    Err(ErrorKind::NotRecipient.because(match &recipients[..] {
+    Err(ErrorKind::NotRecipient.because(match &parties[..] {
         [] => "the envelope has no recipient with an SM2 key".into(),
-        [(only, _)] => format!("the envelope is for another certificate: {only}"),
-        [(first, _), ..] => format!("the envelope is for other certificates, such as {first}"),
+        [only] => format!("the envelope is for another certificate: {only}"),
+        [first, ..] => format!("the envelope is for other certificates, such as {first}"),
     }))
 }
 
 /// The recipients to whom the key is transported. The other sorts have a tag of their own.
-pub(crate) fn recipients(set: Set<'_>) -> Result<Vec<(Party, RecipientInfo<'_>)>> {
+pub(crate) fn recipients(set: Set<'_>) -> Result<Vec<RecipientInfo<'_>>> {
     let mut recipients = Vec::new();
     for item in party::list::<Any<'_>>("recipients", set)? {
         if item.tag() == Tag::Sequence {
-            let info: RecipientInfo<'_> = item.parse().reading("the message")?;
-            recipients.push((Party::new(info.id)?, info));
+            recipients.push(item.parse().reading("the message")?);
         }
     }
     Ok(recipients)

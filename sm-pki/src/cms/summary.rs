@@ -46,7 +46,7 @@ pub struct EnvelopeSummary {
     pub cipher: String,
     /// The length of the encrypted content.
     pub ciphertext_len: usize,
-    /// To whose certificates the key is encrypted.
+    /// To whose certificates the key is encrypted, less any name that is garbled, as gmcert.org's is.
     pub recipients: Vec<Party>,
 }
 
@@ -94,7 +94,7 @@ impl EnvelopeSummary {
             ciphertext_len: content.ciphertext.octets().reading("the content")?.len(),
             recipients: decrypt::recipients(recipients)?
                 .into_iter()
-                .map(|(party, _)| party)
+                .filter_map(|info| Party::new(info.id).ok())
                 .collect(),
         })
     }

@@ -186,9 +186,12 @@ pub(super) struct Integrity<'a> {
     /// Its `prf` counts only under PBMAC1.
     kdf: Pbkdf2<'a>,
     is_pbmac1: bool,
-    compute: fn(&Self, &Password<'_>, &mut Budget, &[u8]) -> Result<Vec<u8>>,
+    compute: Compute<'a>,
     tag: &'a [u8],
 }
+
+/// [`Integrity::compute`], for one hash.
+type Compute<'a> = fn(&Integrity<'a>, &Password<'_>, &mut Budget, &[u8]) -> Result<Vec<u8>>;
 
 impl<'a> Integrity<'a> {
     pub(super) fn new(mac: &MacData<'a>) -> Result<Self> {

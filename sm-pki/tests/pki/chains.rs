@@ -307,3 +307,30 @@ fn odd_spellings_verify_as_signed_and_never_once_respelled() {
     });
     refused(Certificate::from_der(&twice), Malformed, "repeats");
 }
+
+#[test]
+fn a_signature_that_has_verified_does_not_pass_under_another_key_or_id() {
+    let (real, namesake) = (root(), root());
+    let leaf = make(named("Leaf", Role::Signing), Some(&real));
+    let check = |trust: Trust| trust.verify(leaf.certificate(), &[], Purpose::Any);
+    for _ in 0..2 {
+        refused(check(trust(&namesake)), BadSignature, "CN=Leaf");
+        refused(check(trust(&real).with_id("")), BadSignature, "CN=Leaf");
+        check(trust(&real)).unwrap();
+    }
+}
+
+#[test]
+fn only_a_root_may_issue_without_basic_constraints() {
+    let (root, key) = (root(), SoftwareKey::generate().unwrap());
+    let public_key = sm_pki::PrivateKey::public_key(&key);
+    let twin = named("Root", Role::Ca).issue(&public_key, &root).unwrap();
+    let old = reissue(twin.as_der(), &root, |body| {
+        body.children.pop();
+        body.children.remove(0);
+    });
+    let old = Identity::new(key, &[Certificate::from_der(&old).unwrap()]).unwrap();
+    let leaf = make(named("Leaf", Role::Signing), Some(&old));
+    verify(&old, &leaf, Purpose::Any).unwrap();
+    refused(verify(&root, &leaf, Purpose::Any), NotCa, "CN=Root");
+}

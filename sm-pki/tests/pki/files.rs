@@ -201,3 +201,13 @@ fn a_name_is_read_as_typed() {
         refused(text.parse::<Name>(), InvalidInput, "is not a name");
     }
 }
+
+#[test]
+fn a_key_under_pems_old_encryption_hides_no_certificate() {
+    let shop = party("Shop");
+    let key = "-----BEGIN EC PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: SM4-CBC,00\n\n\
+               AAAA\n-----END EC PRIVATE KEY-----\n";
+    let file = [key, &shop.certificate().to_pem()].concat().into_bytes();
+    assert_eq!(Certificate::read_all(&file).unwrap(), shop.chain());
+    refused(Keystore::read(&file, Some(b"pw")), Unsupported, "DEK-Info");
+}

@@ -164,7 +164,8 @@ pub(crate) fn delivery(ca: &Identity, opener: &Identity, delivered: &Identity) -
     edited(&encrypter.encrypt(&content).unwrap(), |message| {
         message[0] = Node::oid("1.2.156.10197.6.1.4.2.4");
         let (body, signed) = (message.body(), signed.body());
-        body[1][0][1][0] = Node::leaf(0x30, &[0, 0]);
+        // Two zero bytes stand in place of the whole name.
+        body[1][0][1][0] = Node::leaf(0, &[]);
         body[2][2].value.truncate(64);
         body.children.insert(2, signed[1].clone());
         body.children.extend([signed[3].clone(), signed[4].clone()]);
@@ -176,6 +177,8 @@ fn a_signed_and_enveloped_or_enveloped_key_opens_with_the_signing_key() {
     let [ca, opener, delivered] = ["CA", "Opener", "Delivered"].map(party);
     let secret = delivered.key().secret_key();
     let message = delivery(&ca, &opener, &delivered);
+    let items = sm_pki::inspect(&message).unwrap();
+    assert!(matches!(items[..], [sm_pki::Item::SignedAndEnveloped(_)]));
     let envelope = keys::seal_envelope(
         &mut getrandom::SysRng,
         secret.unwrap(),

@@ -1,8 +1,9 @@
 //! rustls against rustls, in memory.
 
 use crate::{
-    common::{make, named, party, refused, root, trust},
+    common::{make, named, party, refused, reissue, root, trust},
     hardware::in_card,
+    tree::Node,
 };
 use rustls::{
     CertificateError, ClientConfig, ClientConnection, Connection, ServerConfig, ServerConnection,
@@ -11,7 +12,7 @@ use rustls::{
     sign::{CertifiedKey, SingleCertAndKey},
 };
 use sm_pki::{
-    ErrorKind, Identity, Keystore,
+    Certificate, ErrorKind, Identity, Keystore, SoftwareKey,
     issue::{CrlBuilder, Role},
     tls,
 };
@@ -172,5 +173,46 @@ fn the_host_the_crl_the_signature_and_the_clients_presence_are_checked() {
         ours(demand(Some(resolver(&party("Stranger"))), optional.clone())),
         ErrorKind::UnknownIssuer,
         "CN=Stranger",
+    );
+}
+
+#[test]
+fn a_key_may_be_compressed_or_have_sm2s_oid_but_may_not_be_x_alone() {
+    let root = root();
+    let peer = make(
+        named("Peer", Role::Signing).with_host("localhost"),
+        Some(&root),
+    );
+    let respelled = |edit: fn(&mut Node)| {
+        let der = reissue(peer.certificate().as_der(), &root, |body| {
+            edit(&mut body[6])
+        });
+        let key = SoftwareKey::new(peer.key().secret_key().unwrap()).unwrap();
+        Identity::new(key, &[Certificate::from_der(&der).unwrap()])
+    };
+    let edits: [fn(&mut Node); 2] = [
+        |key| {
+            key[1].value[1] = 2 + key[1].value[65] % 2;
+            key[1].value.truncate(34);
+        },
+        |key| key[0][0] = Node::oid("1.2.156.10197.1.301"),
+    ];
+    for edit in edits {
+        let peer = tls::resolver(&respelled(edit).unwrap()).unwrap();
+        let server = (peer.clone(), tls::client_verifier(trust(&root)));
+        assert_eq!(
+            handshake(server, (Some(peer), tls::server_verifier(trust(&root)))),
+            Ok(())
+        );
+    }
+    let x_alone = reissue(peer.certificate().as_der(), &root, |body| {
+        body[6][1].value[1] = 5;
+        body[6][1].value.truncate(34);
+    });
+    assert!(
+        Certificate::from_der(&x_alone)
+            .unwrap()
+            .public_key()
+            .is_err()
     );
 }
