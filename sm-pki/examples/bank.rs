@@ -15,10 +15,8 @@ fn call_the_bank(folder: &Path, request: &[u8]) -> Result<Vec<u8>> {
     let trust = Trust::new(Certificate::read_all(&read(folder.join("root.pem"))?)?);
 
     let signed = Signer::new(Profile::Cfca, shop.signing()?).sign(request)?;
-    let reply = post(
-        folder,
-        &Encrypter::new(Profile::Cfca, &bank).encrypt(&signed)?,
-    )?;
+    let sealed = Encrypter::new(Profile::Cfca, &bank).encrypt(&signed)?;
+    let reply = post(folder, &sealed)?;
 
     let opened = cms::decrypt(&shop, &reply)?;
     let verified = Verifier::new(&trust).verify(&opened)?;

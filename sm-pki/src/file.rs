@@ -169,7 +169,6 @@ fn read_usual(file: &[u8]) -> Result<Vec<Object<'_>>> {
     let mut objects = Vec::new();
     for block in pem.blocks() {
         let block = block.map_err(Error::format)?;
-        limits::check_room(objects.len())?;
         if block.is_legacy_encrypted() {
             objects.push(Object {
                 form: Form::OldEncryptedKey,
@@ -178,6 +177,7 @@ fn read_usual(file: &[u8]) -> Result<Vec<Object<'_>>> {
         } else if !block.says("PARAMETERS") {
             objects.extend(split_decoded(block.decode().map_err(Error::format)?)?);
         }
+        limits::check_count(objects.len())?;
     }
     if objects.is_empty() {
         Err(unknown())
@@ -240,7 +240,7 @@ fn split(bytes: &[u8]) -> Result<Vec<Object<'_>>> {
             });
         };
         let sequence = sequence.reading("the data")?;
-        limits::check_room(objects.len())?;
+        limits::check_count(objects.len() + 1)?;
         rest = &rest[sequence.received.len()..];
         match Form::of(sequence) {
             Some(form) => objects.push(Object {

@@ -53,13 +53,22 @@ pub enum Item {
 /// If the file is damaged, is past a limit, or is none of these. A bare number or point is none.
 pub fn inspect(file: &[u8]) -> Result<Vec<Item>> {
     limits::check_size("the file", file.len(), limits::MESSAGE)?;
-    file::read(file)?.into_iter().map(item).collect()
+    let objects = file::read(file)?;
+    // Only a message that is alone may be large. Otherwise the limits are on the sums.
+    if !matches!(&objects[..], [only] if matches!(only.form, Form::Signed | Form::Enveloped)) {
+        let size = |of_crls: bool| {
+            let chosen = objects
+                .iter()
+                .filter(|one| (one.form == Form::Crl) == of_crls);
+            chosen.map(|one| one.len()).sum()
+        };
+        limits::check_size("the file's list of CRLs", size(true), limits::CRL)?;
+        limits::check_size("the file, less any CRLs,", size(false), limits::FILE)?;
+    }
+    objects.into_iter().map(item).collect()
 }
 
 fn item(object: Object<'_>) -> Result<Item> {
-    if !matches!(object.form, Form::Crl | Form::Signed | Form::Enveloped) {
-        limits::check_size(object.form.name(), object.len(), limits::FILE)?;
-    }
     Ok(match object.form {
         Form::Certificate => Item::Certificate(Certificate::from_der(&object)?),
         Form::Request => Item::Request(Request::new(&object)?),

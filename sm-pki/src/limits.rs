@@ -10,7 +10,9 @@ pub(crate) const CRL: usize = 64 << 20;
 pub(crate) const CONTENT: usize = 1 << 30;
 /// Bytes in a message: room for the largest content, as base64 in lines.
 pub(crate) const MESSAGE: usize = 3 << 29;
-/// Structures in one file, or CRLs in one message.
+/// Bytes in a signer's signed attributes.
+pub(crate) const ATTRIBUTES: usize = 1 << 20;
+/// Structures in one file, and CRLs in one file with those of its messages.
 pub(crate) const STRUCTURES: usize = 10_000;
 /// Bytes in a name that is taken apart. A longer one equals only itself.
 pub(crate) const NAME: usize = 64 << 10;
@@ -43,9 +45,9 @@ pub(crate) fn check_parties(who: &str, count: usize) -> Result<()> {
     Ok(())
 }
 
-/// An error if a file that has `count` structures may have no more.
-pub(crate) fn check_room(count: usize) -> Result<()> {
-    if count >= STRUCTURES {
+/// An error if a file may not have `count` structures.
+pub(crate) fn check_count(count: usize) -> Result<()> {
+    if count > STRUCTURES {
         let message = format!("the file holds more than the limit of {STRUCTURES} structures");
         return Err(ErrorKind::Limit.because(message));
     }

@@ -43,7 +43,10 @@ pub fn decrypt(identities: impl AsRef<[Identity]>, envelope: &[u8]) -> Result<Ve
     let sealed = Sealed::new(&data.content)?;
     let mut parties = Vec::new();
     for info in &recipients {
-        let party = Party::new(info.id)?;
+        // Another recipient's garbled name is no reason to refuse ours.
+        let Ok(party) = Party::new(info.id) else {
+            continue;
+        };
         if let Some(identity) = identities
             .as_ref()
             .iter()
@@ -54,7 +57,7 @@ pub fn decrypt(identities: impl AsRef<[Identity]>, envelope: &[u8]) -> Result<Ve
         parties.push(party);
     }
     Err(ErrorKind::NotRecipient.because(match &parties[..] {
-        [] => "the envelope has no recipient with an SM2 key".into(),
+        [] => "the envelope names no certificate as its recipient".into(),
         [only] => format!("the envelope is for another certificate: {only}"),
         [first, ..] => format!("the envelope is for other certificates, such as {first}"),
     }))

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    key,
+    key, limits,
     schema::{Attribute, Set, oid},
 };
 use der::Decode;
@@ -12,6 +12,9 @@ use std::io::{self, BufRead, BufReader, Read};
 
 /// Large enough to spread the cost of a read, and small enough to stay in the cache.
 const CHUNK: usize = 64 << 10;
+
+/// The identifier octet of a SET.
+const SET: u8 = 0x31;
 
 /// What is hashed before the signed bytes: ZA, or nothing.
 pub(super) type Prefix = Option<[u8; 32]>;
@@ -44,8 +47,9 @@ pub(super) enum Content<'a> {
 pub(super) struct Digests {
     /// Without attributes, each signer has another ZA. With them, all share the bare hash.
     hashes: Vec<(Prefix, Sm3)>,
-    /// The content, as long as it may be a set of signed attributes.
-    suspect: Option<Vec<u8>>,
+    /// Whether the content is a set of signed attributes. Nothing signed says whether a signer has
+    /// attributes, so a signature on them and one on such content could pass for each other.
+    pub(super) is_of_attributes: bool,
 }
 
 impl Digests {
@@ -53,48 +57,24 @@ impl Digests {
         prefixes: impl Iterator<Item = Prefix>,
         content: Content<'_>,
     ) -> Result<Self> {
-        let mut digests = Self {
-            hashes: Vec::new(),
-            suspect: Some(Vec::new()),
-        };
+        let mut hashes: Vec<(Prefix, Sm3)> = Vec::new();
         for prefix in prefixes {
-            if digests.hashes.iter().all(|(known, _)| *known != prefix) {
-                digests.hashes.push((prefix, start(prefix)));
+            if hashes.iter().all(|(known, _)| *known != prefix) {
+                hashes.push((prefix, start(prefix)));
             }
         }
-        match content {
-            Content::Attached(bytes) => digests.update(bytes),
-            Content::Detached(reader) => digests.read(reader).map_err(Error::io)?,
-        }
-        Ok(digests)
-    }
-
-    fn read(&mut self, reader: &mut dyn Read) -> io::Result<()> {
-        let mut reader = BufReader::with_capacity(CHUNK, reader);
-        loop {
-            let len = match reader.fill_buf() {
-                Ok([]) => return Ok(()),
-                Ok(chunk) => {
-                    self.update(chunk);
-                    chunk.len()
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
-                Err(error) => return Err(error),
-            };
-            reader.consume(len);
-        }
-    }
-
-    fn update(&mut self, bytes: &[u8]) {
-        self.hashes
-            .iter_mut()
-            .for_each(|(_, hash)| hash.update(bytes));
-        self.suspect.take_if(|head| {
-            head.first().or(bytes.first()) != Some(&0x31) || head.len() + bytes.len() > CHUNK
-        });
-        if let Some(head) = &mut self.suspect {
-            head.extend(bytes);
-        }
+        let mut update = |bytes: &[u8]| hashes.iter_mut().for_each(|(_, hash)| hash.update(bytes));
+        let is_of_attributes = match content {
+            Content::Attached(bytes) => {
+                update(bytes);
+                are_attributes(bytes)
+            }
+            Content::Detached(reader) => are_attributes(&read(reader, update).map_err(Error::io)?),
+        };
+        Ok(Self {
+            hashes,
+            is_of_attributes,
+        })
     }
 
     pub(super) fn get(&self, prefix: Prefix) -> [u8; 32] {
@@ -106,25 +86,44 @@ impl Digests {
             .finalize()
             .into()
     }
+}
 
-    /// Whether the content is a set of signed attributes. Nothing signed says whether a signer has
-    /// attributes, so anyone can strip them from a message and offer them as its content.
-    pub(super) fn is_of_attributes(&self) -> bool {
-        let set = self
-            .suspect
-            .as_deref()
-            .and_then(|content| Set::from_ber(content).ok());
-        set.is_some_and(|set| {
-            matches!(Attribute::find(set.value, oid::MESSAGE_DIGEST), Ok(Some(_)))
-        })
+/// Passes all of `reader` to `update`. It returns the content if that starts as a SET does and is
+/// within the limit on attributes, and otherwise nothing.
+fn read(reader: &mut dyn Read, mut update: impl FnMut(&[u8])) -> io::Result<Vec<u8>> {
+    let mut reader = BufReader::with_capacity(CHUNK, reader);
+    let mut kept = Some(Vec::new());
+    loop {
+        let chunk = match reader.fill_buf() {
+            Ok([]) => return Ok(kept.unwrap_or_default()),
+            Ok(chunk) => chunk,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(error),
+        };
+        let len = chunk.len();
+        update(chunk);
+        kept.take_if(|head| {
+            *head.first().unwrap_or(&chunk[0]) != SET || head.len() + len > limits::ATTRIBUTES
+        });
+        if let Some(head) = &mut kept {
+            head.extend(chunk);
+        }
+        reader.consume(len);
     }
+}
+
+/// Whether a verifier would take `content` as a signer's attributes, for some digest.
+fn are_attributes(content: &[u8]) -> bool {
+    content.len() <= limits::ATTRIBUTES
+        && Set::from_ber(content)
+            .is_ok_and(|set| matches!(Attribute::find(set.value, oid::MESSAGE_DIGEST), Ok(Some(_))))
 }
 
 /// The digest e of signed attributes, which are signed under the tag of a SET (RFC 5652, 5.4).
 /// `field` is their whole `[0]` element.
 pub(super) fn of_attributes(prefix: Prefix, field: &[u8]) -> [u8; 32] {
     start(prefix)
-        .chain_update([0x31])
+        .chain_update([SET])
         .chain_update(&field[1..])
         .finalize()
         .into()

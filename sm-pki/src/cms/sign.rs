@@ -108,7 +108,7 @@ impl<'a> Signer<'a> {
             .map(|prefix| prefix.filter(|_| !self.has_attributes));
         let digests = Digests::new(wanted, content)?;
         // Such a signature would also be one on the content whose digest is among them.
-        if !self.has_attributes && digests.is_of_attributes() {
+        if !self.has_attributes && digests.is_of_attributes {
             return Err(
                 ErrorKind::InvalidInput.because("the content is a set of signed attributes")
             );

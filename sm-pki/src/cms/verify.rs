@@ -9,13 +9,14 @@ use crate::{
     file::{self, Form},
     key, limits,
     schema::{
-        Attribute, Field0, Octets, Oid, Set,
+        Any, Attribute, Field0, Octets, Oid, Set,
         cms::{SignedData, SignerInfo},
         oid,
     },
     trust::{Purpose, Trust},
     x509::certificate::Certificate,
 };
+use der::Tagged;
 use shangmi_sm2::{
     PublicKey,
     dsa::{Signature, signature::hazmat::PrehashVerifier},
@@ -170,7 +171,7 @@ impl<'a> Verifier<'a> {
         }
         let mut at_hand = self.certificates.clone();
         at_hand.extend(Certificate::in_message(certificates)?);
-        // Chains come first, so that a stranger cannot have content hashed 256 times.
+        // Chains come first, so that no content is read for a signer who is not trusted.
         let claims = infos.into_iter().map(|info| self.claim(info, &at_hand));
         let claims = claims.collect::<Result<Vec<_>>>()?;
         let digests = Digests::new(claims.iter().map(Claim::content_prefix), content)?;
@@ -186,6 +187,12 @@ impl<'a> Verifier<'a> {
             .expect("digest algorithm", &[oid::SM3])?;
         let known = [oid::SM2_SIGNATURE, oid::SM2_WITH_SM3, oid::SM2];
         info.algorithm.expect("signature algorithm", &known)?;
+        let attributes = info.attributes.map_or(0, |field| field.received.len());
+        limits::check_size(
+            "a signer's list of attributes",
+            attributes,
+            limits::ATTRIBUTES,
+        )?;
         let party = Party::new(info.id)?;
         let mut all = self
             .trust
@@ -228,14 +235,15 @@ impl Claim<'_> {
     fn check(&self, content_type: Oid<'_>, digests: &Digests) -> Result<()> {
         let of_content = digests.get(self.content_prefix());
         let (digest, is_bound) = match self.info.attributes {
-            None => (of_content, !digests.is_of_attributes()),
+            None => (of_content, !digests.is_of_attributes),
             Some(field) => {
-                let says = |oid, value: &[u8]| {
+                let says = |oid, wanted: Any<'_>| {
                     let found = Attribute::find(field.value, oid).reading("a signed attribute")?;
-                    Ok::<_, Error>(found.is_some_and(|found| found.value == value))
+                    let found = found.map(|found| (found.tag(), found.value));
+                    Ok::<_, Error>(found == Some((wanted.tag(), wanted.value)))
                 };
-                let is_bound = says(oid::CONTENT_TYPE, content_type.value)?
-                    && says(oid::MESSAGE_DIGEST, &of_content)?;
+                let is_bound = says(oid::CONTENT_TYPE, content_type.any())?
+                    && says(oid::MESSAGE_DIGEST, Octets::new(&of_content).any())?;
                 (
                     digests::of_attributes(self.prefix, field.received),
                     is_bound,

@@ -142,7 +142,7 @@ impl Certificate {
             subject: Name::new(body.subject),
             not_before: body.validity.not_before.into(),
             not_after: body.validity.not_after.into(),
-            key: keys::read_public_key(body.key.received),
+            key: subject_key(body.key)?,
             extensions: extensions.transpose()?.unwrap_or_default(),
             signer: OnceLock::new(),
         })))
@@ -309,6 +309,15 @@ impl Certificate {
     pub(crate) fn fault(&self, kind: ErrorKind, predicate: impl fmt::Display) -> Error {
         kind.because(format!("{} {predicate}", self.label()))
     }
+}
+
+/// The key of a certificate or request. sm2's reader also finds one in a certificate, and a
+/// certificate in this place is none that its CA, or any other reader, would see as the key.
+pub(super) fn subject_key(
+    spki: Seq<'_>,
+) -> der::Result<std::result::Result<PublicKey, keys::Error>> {
+    spki.parse::<PublicKeyInfo<'_>>()?;
+    Ok(keys::read_public_key(spki.received))
 }
 
 /// The key identifier of RFC 5280, 4.2.1.2 (1).

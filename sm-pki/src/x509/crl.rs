@@ -48,8 +48,9 @@ struct Parts {
 struct Scope {
     only_users: bool,
     only_cas: bool,
-    /// The distribution point of a CRL that is one part of many.
-    point: Option<Vec<GeneralName>>,
+    /// The distribution point of a CRL that is one part of many. It is kept encoded, because its
+    /// names can take 16 times that room.
+    point: Option<Vec<u8>>,
     /// Why it speaks for none.
     unusable: Option<String>,
 }
@@ -79,6 +80,7 @@ impl Crl {
                 )?),
                 _ => {}
             }
+            limits::check_count(all.len())?;
         }
         if all.is_empty() {
             Err(lacking)
@@ -99,12 +101,14 @@ impl Crl {
     }
 
     pub(crate) fn in_message(field: Option<schema::Field1<'_>>) -> Result<Vec<Self>> {
+        let list = field.map_or(&[][..], |field| field.value);
+        limits::check_size("the message's list of CRLs", list.len(), limits::CRL)?;
         let mut all = Vec::new();
-        for item in field.iter().flat_map(|field| field.items::<Any<'_>>()) {
+        for item in schema::items::<Any<'_>>(list) {
             let item = item.reading("the message")?;
             // The other choice is an OCSP response.
             if item.tag() == Tag::Sequence {
-                limits::check_room(all.len())?;
+                limits::check_count(all.len() + 1)?;
                 all.push(Self::from_der(item.received)?);
             }
         }
@@ -172,7 +176,10 @@ impl Crl {
     pub(crate) fn disclaimer(&self, certificate: &Certificate) -> Option<&str> {
         let scope = &self.0.scope;
         let own_points = &certificate.extensions().crl_points;
-        let is_elsewhere = |names: &Vec<_>| !names.iter().any(|name| own_points.contains(name));
+        let is_elsewhere = |point: &Vec<u8>| {
+            let names = GeneralName::of_point(schema::Field0::new(point)).unwrap_or_default();
+            !names.iter().any(|name| own_points.contains(name))
+        };
         if let Some(reason) = &scope.unusable {
             Some(reason)
         } else if scope.only_users && certificate.is_ca() {
@@ -228,7 +235,8 @@ impl Scope {
                 let point: IssuingDistributionPoint<'_> = value.inner()?;
                 self.only_users |= is_true(point.only_users);
                 self.only_cas |= is_true(point.only_cas);
-                self.point = point.name.map(GeneralName::of_point).transpose()?;
+                point.name.map(GeneralName::of_point).transpose()?;
+                self.point = point.name.map(|name| name.value.to_vec());
                 if point.only_reasons.is_some()
                     || is_true(point.indirect)
                     || is_true(point.only_attributes)

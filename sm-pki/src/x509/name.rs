@@ -28,11 +28,8 @@ use std::{
 pub struct Name {
     der: Box<[u8]>,
     /// Made when two names first differ in their bytes. `None` if the name does not decode.
-    folded: OnceLock<Option<Vec<Folded>>>,
+    folded: OnceLock<Option<Box<[u8]>>>,
 }
-
-/// A relative name as it is compared: its attributes' OIDs and values, sorted.
-type Folded = Vec<(Vec<u8>, std::result::Result<String, Vec<u8>>)>;
 
 impl Name {
     pub(crate) fn new(name: Seq<'_>) -> Self {
@@ -79,24 +76,33 @@ impl Name {
         parts.map(|part| part?.items().collect()).collect()
     }
 
-    /// RFC 5280, 7.1, as far as OpenSSL and BouncyCastle take it.
-    fn folded(&self) -> Option<&[Folded]> {
-        let fold = |attribute: &NameAttribute<'_>| {
-            let value = text(attribute.value).map(|text| {
-                let words: Vec<&str> = text.split_ascii_whitespace().collect();
-                words.join(" ").to_ascii_lowercase()
-            });
-            let value = value.ok_or_else(|| attribute.value.received.to_vec());
-            (attribute.oid.value.to_vec(), value)
+    /// The name as it is compared (RFC 5280, 7.1, as far as OpenSSL and BouncyCastle take it): one
+    /// sorted SET after another, so that a subtree is a prefix.
+    fn folded(&self) -> Option<&[u8]> {
+        let fold_all = || {
+            let mut all = Vec::new();
+            for part in self.parts()? {
+                let mut part = part.iter().map(fold).collect::<der::Result<Vec<_>>>()?;
+                part.sort();
+                all.extend(Set::new(&part.concat()).to_der()?);
+            }
+            der::Result::Ok(all.into())
         };
-        let fold_part = |part: &Vec<NameAttribute<'_>>| {
-            let mut part: Folded = part.iter().map(fold).collect();
-            part.sort();
-            part
-        };
-        let fold_all = || Some(self.parts().ok()?.iter().map(fold_part).collect());
-        self.folded.get_or_init(fold_all).as_deref()
+        self.folded.get_or_init(|| fold_all().ok()).as_deref()
     }
+}
+
+/// Encodes `attribute` with its text, if it is text, as lower-case UTF-8 with single spaces.
+fn fold(attribute: &NameAttribute<'_>) -> der::Result<Vec<u8>> {
+    let value = match text(attribute.value) {
+        Some(text) => {
+            let words: Vec<&str> = text.split_ascii_whitespace().collect();
+            let text = words.join(" ").to_ascii_lowercase();
+            Any::tagged(Tag::Utf8String, text.as_bytes()).to_der()?
+        }
+        None => attribute.value.received.to_vec(),
+    };
+    Seq::new(&[attribute.oid.to_der()?, value].concat()).to_der()
 }
 
 /// The characters of an ASN.1 string. Old CAs put UTF-8 into any of the 8-bit types.
@@ -136,12 +142,14 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
-/// Shows bytes as upper-case hex.
+/// Shows bytes as upper-case hex, up to 256 of them: a message may name a serial number of 1 GiB.
 pub(crate) struct Hex<'a>(pub(crate) &'a [u8]);
 
 impl fmt::Display for Hex<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02X}"))
+        let (shown, rest) = self.0.split_at(self.0.len().min(256));
+        shown.iter().try_for_each(|byte| write!(f, "{byte:02X}"))?;
+        f.write_str(if rest.is_empty() { "" } else { "..." })
     }
 }
 
@@ -169,11 +177,7 @@ fn write_attribute(f: &mut fmt::Formatter<'_>, attribute: &NameAttribute<'_>) ->
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Ok(parts) = self.parts() else {
-            let (shown, more) = match self.der.len() {
-                ..=256 => (&self.der[..], ""),
-                _ => (&self.der[..256], "..."),
-            };
-            return write!(f, "#{}{more}", Hex(shown));
+            return write!(f, "#{}", Hex(&self.der));
         };
         let mut separator = "";
         for part in parts.iter().rev() {

@@ -1,6 +1,6 @@
 //! Requests for a certificate (PKCS #10).
 
-use super::{extensions::Extensions, name::Name};
+use super::{certificate::subject_key, extensions::Extensions, name::Name};
 use crate::{
     error::{Context, Error, ErrorKind, Result},
     file::{self, Form},
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 use der::Decode;
-use shangmi_sm2::{PublicKey, keys, x509::verify_request_der};
+use shangmi_sm2::{PublicKey, x509::verify_request_der};
 use std::fmt;
 
 /// A request for a certificate, as it was received. [`issue`](crate::issue) makes and answers them.
@@ -57,7 +57,8 @@ impl Request {
     pub fn verify(&self, id: impl AsRef<[u8]>) -> Result<PublicKey> {
         let info = Signed::from_ber(&self.der).and_then(|signed| signed.body.parse());
         let info: RequestInfo<'_> = info.reading("the request")?;
-        let key = keys::read_public_key(info.key.received).map_err(Error::key)?;
+        let key = subject_key(info.key).reading("the request")?;
+        let key = key.map_err(Error::key)?;
         verify_request_der(&self.der, id).map_err(|cause| {
             let kind = ErrorKind::of_signature(cause);
             kind.because(format!("the request of \"{}\": {cause}", self.subject))

@@ -211,3 +211,11 @@ fn a_key_under_pems_old_encryption_hides_no_certificate() {
     assert_eq!(Certificate::read_all(&file).unwrap(), shop.chain());
     refused(Keystore::read(&file, Some(b"pw")), Unsupported, "DEK-Info");
 }
+
+#[test]
+fn a_certificate_in_the_place_of_a_key_is_no_key() {
+    let shop = party("Shop");
+    let der = shop.certificate().as_der();
+    let nested = edited(der, |outer| outer[0][6] = Node::parse(der));
+    refused(Certificate::from_der(&nested), Malformed, "damaged");
+}

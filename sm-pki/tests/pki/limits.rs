@@ -344,7 +344,7 @@ fn the_certificates_of_a_message_have_one_mib_and_a_keystore_256_identities() {
     );
 }
 
-/// The system maps these pages only when they are touched, and they never are.
+/// One buffer serves all four calls, because the counting allocator fills it at once.
 #[test]
 #[cfg(target_pointer_width = "64")]
 fn attached_content_has_one_gib() {
@@ -409,14 +409,82 @@ fn attached_content_has_one_gib() {
 fn attached_content_is_not_copied_and_detached_content_streams() {
     let (shop, verifier) = (party("Shop"), Verifier::trusting_any_signer());
     let signer = Signer::new(Profile::Cfca, &shop);
-    let content = || io::repeat(0x31).take(8 * MIB as u64);
-    let signature = capped(256 * KIB, || signer.sign_detached(content())).unwrap();
-    capped(256 * KIB, || {
-        verifier.verify_detached(&signature, content())
-    })
-    .unwrap();
+    // What starts as a SET does is kept until it is too long for signed attributes.
+    for (byte, cap) in [(0, 128 * KIB), (0x31, 2 * MIB)] {
+        let content = || io::repeat(byte).take(8 * MIB as u64);
+        let signature = capped(cap, || signer.sign_detached(content())).unwrap();
+        capped(cap, || verifier.verify_detached(&signature, content())).unwrap();
+    }
 
     let content = vec![0; MIB];
     let signed = capped(MIB + 16 * KIB, || signer.sign(&content)).unwrap();
     capped(16 * KIB, || verifier.verify(&signed)).unwrap();
+}
+
+#[test]
+fn an_oversized_serial_number_or_key_identifier_is_not_spelled_out() {
+    let shop = party("Shop");
+    let signed = Signer::new(Profile::Cfca, &shop).sign(b"x").unwrap();
+    let signed = edited(&signed, |message| {
+        message.body().last()[0][1][1].value = vec![1; MIB]
+    });
+    let result = capped(MIB + 16 * KIB, || {
+        Verifier::trusting_any_signer().verify(&signed)
+    });
+    refused(result, UnknownSigner, "01...");
+
+    let sealed = Encrypter::new(Profile::Cfca, shop.certificate()).encrypt(b"x");
+    let sealed = edited(&sealed.unwrap(), |message| {
+        message.body()[1][0][1].value = vec![1; MIB]
+    });
+    let result = capped(MIB + 16 * KIB, || cms::decrypt(&shop, &sealed));
+    refused(result, NotRecipient, "01...");
+}
+
+#[test]
+fn a_limit_holds_for_the_sum_of_what_a_file_has() {
+    let root = root();
+    let certificates = root.certificate().as_der().repeat(4000);
+    refused(
+        capped(2 * MIB, || sm_pki::inspect(&certificates)),
+        Limit,
+        "1 MiB",
+    );
+
+    let crl = CrlBuilder::new(1).issue(&root).unwrap();
+    let bundle = Signer::new(Profile::Cfca, &party("Shop")).sign(b"x");
+    let bundle = edited(&bundle.unwrap(), |message| {
+        let crls = Node::leaf(0xa1, &crl.as_der().repeat(5000));
+        message.body().children.insert(4, crls)
+    });
+    let (two, three) = (bundle.repeat(2), bundle.repeat(3));
+    let crls = capped(8 * MIB, || Crl::read_all(&two)).unwrap();
+    assert_eq!(crls.len(), 10_000);
+    refused(
+        capped(12 * MIB, || Crl::read_all(&three)),
+        Limit,
+        "10000 structures",
+    );
+    refused(capped(MIB, || sm_pki::inspect(&two)), Limit, "1 MiB");
+}
+
+#[test]
+fn crls_full_of_tiny_names_take_little_more_than_their_size() {
+    let root = root();
+    let leaf = make(named("Leaf", Role::Signing), Some(&root));
+    let empty = CrlBuilder::new(1).issue(&root).unwrap();
+    let file = edited(empty.as_der(), |crl| {
+        crl[0][2].value = crl[0][2][0].der().repeat(4000);
+        let names = Node::leaf(0xa0, &[0x86, 0].repeat(30_000));
+        let point = Node::sequence([Node::branch(0xa0, [names])]).der();
+        let extension = Node::sequence([Node::oid("2.5.29.28"), Node::leaf(4, &point)]);
+        crl[0].last()[0].children.push(extension);
+    })
+    .repeat(20);
+    // One name or point at a time is taken apart.
+    let result = capped(3 * file.len() + 2 * MIB, || {
+        let trust = trust(&root).with_crls(Crl::read_all(&file).unwrap());
+        trust.verify(leaf.certificate(), &[], Purpose::Any)
+    });
+    refused(result, RevocationUnknown, "was not given");
 }

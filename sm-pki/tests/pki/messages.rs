@@ -203,6 +203,11 @@ fn attributes_are_checked_as_received_and_each_must_be_there_once() {
         any().verify(&message).map(drop)
     };
     resigned(|list| list.reverse()).unwrap();
+    let retagged: [fn(&mut Vec<Node>); 2] =
+        [|list| list[0][1][0].tag = 4, |list| list[2][1][0].tag = 3];
+    for edit in retagged {
+        refused(resigned(edit), BadSignature, "does not verify");
+    }
     refused(
         resigned(|list| drop(list.remove(0))),
         BadSignature,
@@ -374,4 +379,53 @@ fn a_bad_point_c3_key_length_or_padding_gives_one_error() {
             (Decryption, format!("{:?}", errors[0]))
         );
     }
+}
+
+/// Whoever gets such content signed would have a signature on the content that it names.
+#[test]
+fn attributes_of_any_size_are_refused_as_content_or_else_as_attributes() {
+    let shop = party("Shop");
+    let signer = Signer::new(Profile::Cfca, &shop);
+    let model = signer.clone().with_attributes(true).sign(b"x").unwrap();
+    let model = Node::parse(&model);
+    // A message whose attributes take exactly `len` bytes, and those as they are signed.
+    let padded = |len: usize| {
+        let with = |filling: usize| {
+            let mut set = model[1][0][4][0][3].clone();
+            let value = Node::branch(0x31, [Node::leaf(4, &vec![0; filling])]);
+            set.children
+                .push(Node::sequence([Node::oid("1.2.3"), value]));
+            Node { tag: 0x31, ..set }
+        };
+        let set = with(2 * len - with(len).der().len());
+        let mut message = model.clone();
+        message.body()[4][0][5].value = sign(&shop, &set.der());
+        message.body()[4][0][3].children = set.children.clone();
+        (message.der(), set.der())
+    };
+    for len in [70_000, 1 << 20] {
+        let (message, content) = padded(len);
+        any().verify(&message).unwrap();
+        refused(signer.sign(&content), InvalidInput, "attributes");
+        refused(
+            signer.sign_detached(&content[..]),
+            InvalidInput,
+            "attributes",
+        );
+    }
+    let (message, content) = padded((1 << 20) + 1);
+    refused(any().verify(&message), Limit, "attributes");
+    any().verify(&signer.sign(&content).unwrap()).unwrap();
+}
+
+#[test]
+fn another_recipients_garbled_name_keeps_nobody_out() {
+    let shop = party("Shop");
+    let sealed = Encrypter::new(Profile::Gmsm, shop.certificate()).encrypt(b"x");
+    let sealed = edited(&sealed.unwrap(), |message| {
+        let mut other = message.body()[1][0].clone();
+        other[1].children.clear();
+        message.body()[1].children.insert(0, other);
+    });
+    assert_eq!(cms::decrypt(&shop, &sealed).unwrap(), b"x");
 }
