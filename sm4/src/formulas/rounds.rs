@@ -36,17 +36,21 @@ pub(crate) trait Layout: Copy {
     /// Whether one group alone leaves the CPU waiting for results.
     const LATENCY_BOUND: bool = false;
 
-    /// How many of the four words to keep in memory, 0, 1 or 2, when two groups are too much for
-    /// the registers.
-    const PARKED: usize = 0;
+    /// Whether to keep one of the four words in memory, because two groups fill the registers.
+    const PARKED: bool = false;
 }
 
 /// Other work, which is done in eight steps between the rounds.
 pub(crate) trait Beside {
+    /// Whether there is none.
+    const NOTHING: bool = false;
+
     fn step(&mut self);
 }
 
 impl Beside for () {
+    const NOTHING: bool = true;
+
     #[inline(always)]
     fn step(&mut self) {}
 }
@@ -60,26 +64,42 @@ impl<L: Layout> Parallel for L {
         for (i, group) in groups.iter_mut().enumerate().skip(1) {
             *group = self.load(skip(blocks.get_in(), i * L::BLOCKS));
         }
-        all(self, keys, &mut groups, &mut ());
-        for (i, &group) in groups.iter().enumerate() {
-            self.store(group, skip_mut(blocks.get_out(), i * L::BLOCKS));
+        // These groups lie in memory, where a reversal of its own would copy them all once more.
+        unreversed(self, keys, &mut groups, &mut ());
+        for (i, &[x0, x1, x2, x3]) in groups.iter().enumerate() {
+            self.store([x3, x2, x1, x0], skip_mut(blocks.get_out(), i * L::BLOCKS));
         }
     }
 }
 
 /// The 32 rounds and the final reversal, on interleaved groups.
 #[inline(always)]
+#[allow(dead_code, reason = "only SIMD back ends fuse")]
 pub(crate) fn all<L: Layout, const N: usize>(
     l: L,
     keys: &RoundKeys,
     groups: &mut [[L::Word; 4]; N],
     beside: &mut impl Beside,
 ) {
+    unreversed(l, keys, groups, beside);
+    for group in groups {
+        *group = [group[3], group[2], group[1], group[0]];
+    }
+}
+
+#[inline(always)]
+fn unreversed<L: Layout, const N: usize, B: Beside>(
+    l: L,
+    keys: &RoundKeys,
+    groups: &mut [[L::Word; 4]; N],
+    beside: &mut B,
+) {
     if N == 1 && L::LATENCY_BOUND {
         groups[0] = shortest_path(l, keys, groups[0]);
         (0..8).for_each(|_| beside.step());
-    } else if N > 1 && L::PARKED > 0 {
-        parked(l, keys, groups, beside);
+    } else if N > 1 && L::PARKED && B::NOTHING {
+        // Other work spills the state anyway, and then the rounds with fewer XORs are faster.
+        parked(l, keys, groups);
     } else {
         for [k0, k1, k2, k3] in keys.as_chunks().0 {
             two_rounds::<L, N, 0>(l, groups, k0, k1);
@@ -87,46 +107,28 @@ pub(crate) fn all<L: Layout, const N: usize>(
             beside.step();
         }
     }
-    for group in groups {
-        *group = [group[3], group[2], group[1], group[0]];
-    }
 }
 
-/// The rounds with the same words always in memory, each stored once in four rounds. Left to choose
-/// what to spill, the compiler stores so much that the stores set the pace.
+/// The rounds with word 0 always in memory, where `black_box` makes the compiler put it. Left to
+/// choose what to spill, the compiler stores so much that the stores set the pace.
 #[inline(always)]
-fn parked<L: Layout, const N: usize>(
-    l: L,
-    keys: &RoundKeys,
-    groups: &mut [[L::Word; 4]; N],
-    beside: &mut impl Beside,
-) {
+fn parked<L: Layout, const N: usize>(l: L, keys: &RoundKeys, groups: &mut [[L::Word; 4]; N]) {
     let [mut x0, mut x1, mut x2, mut x3] = [[groups[0][0]; N]; 4];
     for (i, group) in groups.iter().enumerate() {
         [x0[i], x1[i], x2[i], x3[i]] = *group;
     }
     for [k0, k1, k2, k3] in keys.as_chunks().0 {
-        park::<L, N>(&mut x0, &mut x2);
+        black_box(&mut x0);
         one_round(l, k0, &mut x0, [&x1, &x2, &x3]);
-        park::<L, N>(&mut x0, &mut x2);
+        black_box(&mut x0);
         one_round(l, k1, &mut x1, [&x2, &x3, &x0]);
-        park::<L, N>(&mut x0, &mut x2);
+        black_box(&mut x0);
         one_round(l, k2, &mut x2, [&x3, &x0, &x1]);
-        park::<L, N>(&mut x0, &mut x2);
+        black_box(&mut x0);
         one_round(l, k3, &mut x3, [&x0, &x1, &x2]);
-        beside.step();
     }
     for (i, group) in groups.iter_mut().enumerate() {
         *group = [x0[i], x1[i], x2[i], x3[i]];
-    }
-}
-
-/// Makes the compiler store the parked words, and forget what they hold.
-#[inline(always)]
-fn park<L: Layout, const N: usize>(first: &mut [L::Word; N], second: &mut [L::Word; N]) {
-    black_box(first);
-    if L::PARKED > 1 {
-        black_box(second);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     backend::Scratch,
     formulas::{
         parts::Stitch,
-        types::{Block, Blocks, CHUNK, Direction, GHASH_POWERS, GhashKey, WIDE, bit_lengths},
+        types::{Block, Blocks, Direction, GHASH_POWERS, GhashKey, WIDE, bit_lengths},
     },
 };
 use cipher::{InOutBuf, array::ArraySize};
@@ -62,6 +62,7 @@ impl Keys {
 
     /// Applies the key stream from `counter` on, and absorbs the ciphertext into `hash`. For the
     /// `rider`, see [`crypt_and_mac`].
+    #[inline(always)]
     fn crypt_and_hash(
         &self,
         direction: Direction,
@@ -167,9 +168,10 @@ impl Keys {
     ) -> aead::Result<Block> {
         let lengths = length_block(associated_data.len() as u64, data.len() as u64)?;
         let j0 = self.first_counter(nonce);
-        // A message that fills no batch takes one pass, with the mask of its tag in front.
-        if WIDE && data.len() < 16 * self.cipher.backend.widest() {
-            let mut scratch = Scratch::<{ CHUNK + 1 }>::new();
+        // A short message takes one pass, with the mask of its tag in front. A longer one would
+        // lose more than it saves, because that puts the key stream out of line with the vectors.
+        if WIDE && data.len() < 16 * GHASH_POWERS.min(self.cipher.backend.widest()) {
+            let mut scratch = Scratch::<{ GHASH_POWERS + 1 }>::new();
             let blocks = scratch.blocks(1 + data.len().div_ceil(16));
             j0.fill(self.cipher.backend, blocks);
             self.cipher.crypt(Direction::Encrypt, blocks.into());

@@ -132,7 +132,7 @@ const fn block_numbers(lanes: usize) -> [[Block; 4]; 4] {
 impl<S: Sbox> Layout for Bytes<S> {
     type Word = [Vector<S>; 4];
     const BLOCKS: usize = 16 * S::Simd::LANES;
-    const PARKED: usize = S::Simd::PARKED;
+    const PARKED: bool = S::Simd::PARKED;
 
     #[inline(always)]
     fn load(self, blocks: &[Block]) -> [Self::Word; 4] {

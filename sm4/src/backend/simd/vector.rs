@@ -13,7 +13,7 @@ pub(in crate::backend) trait Simd: Copy {
     /// Whether `xor3` is one instruction.
     const XOR3: bool = false;
     /// `Layout::PARKED` for two groups of sixteen vectors.
-    const PARKED: usize = 0;
+    const PARKED: bool = false;
 
     /// Loads the first blocks, one to a lane. Lanes past the end of `blocks` are zero.
     fn load(self, blocks: &[Block]) -> Self::Vector;

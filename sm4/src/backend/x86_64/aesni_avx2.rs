@@ -25,5 +25,4 @@ back_end! {
         batch4: 4 from 2 => 1 x Words(AesNi::new(Xmm::new())),
     ],
     fused: 2 x Bytes(AesNi::new(Ymm::new())),
-    stitched: 2 x Bytes(AesNi::new(Ymm::new())),
 }

@@ -23,5 +23,4 @@ back_end! {
         batch8: 8 from 2 => 1 x Words(Vaes::new(Ymm::new())),
     ],
     fused: 2 x Bytes(Vaes::new(Ymm::new())),
-    stitched: 2 x Bytes(Vaes::new(Ymm::new())),
 }

@@ -173,7 +173,7 @@ impl Simd for Zmm {
     type Vector = __m512i;
     const LANES: usize = 4;
     const XOR3: bool = true;
-    const PARKED: usize = 1;
+    const PARKED: bool = true;
 
     // An empty slice may point at an unmapped page, where even a masked-off access is very slow.
     // A lone block has usually just been stored, and masked accesses are not forwarded.
