@@ -6,13 +6,13 @@ use crate::{
 };
 use aead::AeadInOut;
 use cipher::{
-    BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, KeyInit, StreamCipher,
-    block_padding::Pkcs7,
+    Array, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, KeyInit,
+    StreamCipher, block_padding::Pkcs7,
 };
 use digest::{Digest, Mac};
 use shangmi_sm2::{SecretKey, dsa::SigningKey, ecdh, pke::DecryptingKey};
 use shangmi_sm3::{HmacSm3, Sm3};
-use shangmi_sm4::{Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ctr, Sm4Gcm};
+use shangmi_sm4::{Message, Sm4, Sm4CbcDec, Sm4CbcEnc, Sm4Ctr, Sm4Gcm, Sm4Xts};
 use signature::Signer;
 use std::{
     hint::black_box,
@@ -68,8 +68,9 @@ pub(super) fn all() -> Result<Vec<Target>> {
         .collect())
 }
 
-fn sm4() -> Result<[Target; 6]> {
-    const DATA: usize = 1024;
+fn sm4() -> Result<[Target; 9]> {
+    // On every back end, this reaches the fused kernels. On the widest, it also leaves a tail.
+    const DATA: usize = 5 * 1024;
     let keyed = |input: &[u8]| Sm4::new_from_slice(&input[..16]);
 
     let gcm = Sm4Gcm::from(Sm4::new(&KEY.into()));
@@ -89,7 +90,7 @@ fn sm4() -> Result<[Target; 6]> {
             timed(|| cipher.encrypt_block(black_box(&mut block)))
         }),
         target(
-            "SM4-CTR, 1 KiB",
+            "SM4-CTR, 5 KiB",
             "key and data",
             &[0; 16 + DATA],
             move |input| {
@@ -99,13 +100,49 @@ fn sm4() -> Result<[Target; 6]> {
             },
         ),
         target(
-            "SM4-GCM seal, 1 KiB",
+            "SM4-GCM seal, 5 KiB",
             "key and data",
             &[0; 16 + DATA],
             move |input| {
                 let gcm = Sm4Gcm::from(keyed(input)?);
                 let mut data: [u8; DATA] = input[16..].try_into()?;
                 timed(|| gcm.encrypt_inout_detached(NONCE.into(), &[], data.as_mut_slice().into()))
+            },
+        ),
+        target(
+            "SM4-GCM seal, 16 messages",
+            "key and data",
+            &[0; 16 + 16 * 60],
+            move |input| {
+                let (gcm, mut data) = (Sm4Gcm::from(keyed(input)?), input[16..].to_vec());
+                let message = |(buffer, number)| Message {
+                    nonce: [number; 12].into(),
+                    associated_data: &[],
+                    buffer,
+                    tag: Array::default(),
+                };
+                let mut messages: Vec<_> = data.chunks_mut(60).zip(0..).map(message).collect();
+                timed(|| gcm.encrypt_many(black_box(&mut messages)))
+            },
+        ),
+        target(
+            "SM4-CBC decrypt, 5 KiB",
+            "key and data",
+            &[0; 16 + DATA],
+            move |input| {
+                let mut cbc = Sm4CbcDec::inner_iv_init(keyed(input)?, &IV.into());
+                let mut data: [u8; DATA] = input[16..].try_into()?;
+                timed(|| cbc.decrypt_blocks(Array::slice_as_chunks_mut(black_box(&mut data)).0))
+            },
+        ),
+        target(
+            "SM4-XTS, 10 sectors",
+            "keys and data",
+            &[0; 32 + DATA],
+            move |input| {
+                let xts = Sm4Xts::from_ciphers(keyed(input)?, keyed(&input[16..])?);
+                let mut data: [u8; DATA] = input[32..].try_into()?;
+                timed(|| xts.encrypt_sectors(0, 512, black_box(&mut data)))
             },
         ),
         target(
