@@ -2,6 +2,10 @@
 //! optimization, as a new user's first build is.
 
 use getrandom::SysRng;
+use sm_pki::{
+    cms,
+    issue::{CertificateBuilder, Role},
+};
 use sm2::{
     dsa::{
         SigningKey,
@@ -35,6 +39,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let recipient = DecryptingKey::new(secret_key);
     let ciphertext = recipient.encrypting_key().encrypt(&mut SysRng, &message)?;
     assert_eq!(recipient.decrypt_any(&ciphertext)?, message);
+
+    let key = sm_pki::SoftwareKey::generate()?;
+    let certificate = CertificateBuilder::new("CN=Shop".parse()?, Role::Signing).self_sign(&key)?;
+    let shop = sm_pki::Identity::new(key, &[certificate])?;
+    let signed = cms::Signer::new(cms::Profile::Cfca, &shop).sign(&message)?;
+    let trust = sm_pki::Trust::new(shop.chain().to_vec());
+    let verified = cms::Verifier::new(&trust).verify(&signed)?;
+    assert_eq!(verified.content(), message);
 
     assert_eq!(sm_rustls::provider().cipher_suites.len(), 2);
     println!("the consumer hashed, sealed, signed and encrypted");

@@ -11,6 +11,9 @@ mod readme_zh_cn {}
 #[doc = include_str!("../../../docs/guide.md")]
 mod guide {}
 
+#[doc = include_str!("../../../docs/pki.md")]
+mod pki {}
+
 #[doc = include_str!("../../../docs/tls.md")]
 mod tls {}
 
