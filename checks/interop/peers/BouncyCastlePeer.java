@@ -91,7 +91,7 @@ final class BouncyCastlePeer {
       case "check-certificate" -> checkCertificate(a[0], a[1]);
       case "check-request" -> checkRequest(new PKCS10CertificationRequest(a[0]));
       case "sm4" -> List.of(sm4(call, a[0], a[1], a[2]));
-      default -> throw new AssertionError(operation);
+      default -> BouncyCastlePki.run(operation, call, a);
     };
   }
 
@@ -208,7 +208,7 @@ final class BouncyCastlePeer {
     return cipher.doFinal(message);
   }
 
-  private static PrivateKey secret(byte[] d) throws Exception {
+  static PrivateKey secret(byte[] d) throws Exception {
     var spec = new ECPrivateKeySpec(new BigInteger(1, d), CURVE);
     return KeyFactory.getInstance("EC").generatePrivate(spec);
   }
@@ -228,11 +228,11 @@ final class BouncyCastlePeer {
         : PublicKeyFactory.createKey(key.getEncoded());
   }
 
-  private static ContentSigner signer(String algorithm, byte[] d) throws Exception {
+  static ContentSigner signer(String algorithm, byte[] d) throws Exception {
     return new JcaContentSignerBuilder(algorithm).build(secret(d));
   }
 
-  private static char[] password(byte[] utf8) {
+  static char[] password(byte[] utf8) {
     return new String(utf8, UTF_8).toCharArray();
   }
 
@@ -248,7 +248,7 @@ final class BouncyCastlePeer {
     return text.toString().getBytes(UTF_8);
   }
 
-  private static List<byte[]> require(boolean isValid) throws SignatureException {
+  static List<byte[]> require(boolean isValid) throws SignatureException {
     if (!isValid) {
       throw new SignatureException("it does not verify");
     }

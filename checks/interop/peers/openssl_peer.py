@@ -17,6 +17,7 @@ SEC1_HEAD, SEC1_TAIL = bytes.fromhex("30310201010420"), bytes.fromhex("a00a06082
 
 PASSIN, PASSOUT = "-passin file:password", "-passout file:password"
 DISTID = "distid:1234567812345678"
+SM4_PKCS12 = "-keypbe sm4-cbc -certpbe sm4-cbc -macalg sm3"
 
 WRITERS = {
     "pkcs8": "pkey",
@@ -30,7 +31,6 @@ WRITERS = {
     "dek-info": f"ec -sm4 {PASSOUT}",
     "des3": f"pkcs8 -topk8 -v1 PBE-SHA1-3DES {PASSOUT}",
     "scrypt": f"pkcs8 -topk8 -scrypt {PASSOUT}",
-    "pkcs12": f"pkcs12 -export -nocerts {PASSOUT}",
 }
 
 
@@ -133,6 +133,52 @@ def check_request(call: str, data: bytes) -> list[bytes]:
     return []
 
 
+def pem(certificate: bytes) -> bytes:
+    return openssl("x509 -inform DER -in certificate", certificate=certificate)
+
+
+def cms_sign(call: str, d: bytes, signer: bytes, data: bytes) -> list[bytes]:
+    command = "cms -sign -binary -md sm3 -signer signer -inkey key -in data -outform DER"
+    command += " -noattr" if call == "noattr" else ""
+    files = {"signer": pem(signer), "key": secret(d), "data": data}
+    return [openssl(f"{command} -nodetach", **files), openssl(command, **files)]
+
+
+def cms_verify(_call: str, root: bytes, data: bytes, content: bytes) -> list[bytes]:
+    command = "cms -verify -binary -inform DER -in data -CAfile root"
+    command += " -content content" if content else ""
+    return [openssl(command, root=pem(root), data=data, content=content)]
+
+
+def cms_decrypt(_call: str, d: bytes, recipient: bytes, data: bytes) -> list[bytes]:
+    command = "cms -decrypt -binary -inform DER -in data -recip recipient -inkey key"
+    return [openssl(command, recipient=pem(recipient), key=secret(d), data=data)]
+
+
+def store(call: str, d: bytes, leaf: bytes, password: bytes) -> list[bytes]:
+    options = {"default": "", "legacy": "-legacy", "sm4": SM4_PKCS12}[call]
+    command = f"pkcs12 -export -inkey key -in leaf {PASSOUT} {options}"
+    return [openssl(command, key=secret(d), leaf=pem(leaf), password=password)]
+
+
+def load(call: str, file: bytes, password: bytes) -> list[bytes]:
+    bundle = openssl(f"pkcs12 -in file -clcerts -noenc {PASSIN}", file=file, password=password)
+    leaf = openssl("x509 -in bundle -outform DER", bundle=bundle)
+    return [*read_secret(call, bundle, password), leaf]
+
+
+def revoke(_call: str, d: bytes, issuer: bytes, serial: bytes) -> list[bytes]:
+    index = f"R\t491231235959Z\t250101000000Z\t{serial.hex().upper()}\tunknown\t/CN=Leaf\n"
+    files = {"index": index.encode(), "config": b"[ca]\ndatabase=index\n"}
+    command = "ca -gencrl -config config -name ca -md sm3 -crldays 1 -cert issuer -keyfile key"
+    return [openssl(command, issuer=pem(issuer), key=secret(d), **files)]
+
+
+def check_crl(_call: str, crl: bytes, issuer: bytes) -> list[bytes]:
+    text = openssl("crl -inform DER -in crl -CAfile root -noout -text", crl=crl, root=pem(issuer))
+    return [bytes.fromhex(text.decode().split("Serial Number:")[1].split()[0])]
+
+
 def encrypt_sm4(call: str, key: bytes, iv: bytes, data: bytes) -> list[bytes]:
     if call == "gcm" or call.startswith("xts"):
         return [encrypt_with_library(call, key, iv, data)]
@@ -193,6 +239,13 @@ with tempfile.TemporaryDirectory() as folder:
             "request": request,
             "check-certificate": check_certificate,
             "check-request": check_request,
+            "cms-sign": cms_sign,
+            "cms-verify": cms_verify,
+            "cms-decrypt": cms_decrypt,
+            "store": store,
+            "load": load,
+            "revoke": revoke,
+            "check-crl": check_crl,
             "sm4": encrypt_sm4,
         }
     )

@@ -4,6 +4,7 @@ mod certificates;
 mod ciphertexts;
 mod key_files;
 mod peer;
+mod pki;
 mod profiles;
 mod samples;
 mod signatures;
@@ -73,6 +74,10 @@ fn run() -> Result<ExitCode> {
             call,
             certificates::check(&mut peer, call, id, &keys),
         );
+    }
+    for &(call, exchange) in profile.pki {
+        let result = pki::check(&mut peer, call, profile.pki_id, exchange, &keys);
+        report(&format!("pki {exchange:?}"), call, result);
     }
     for &(call, mode) in profile.sm4 {
         report("sm4", call, sm4::check(&mut peer, call, mode));

@@ -2,6 +2,10 @@
 
 use crate::{
     key_files::Kind::{self, Convertible, Public, Secret, SecretUnderLowBytes},
+    pki::Exchange::{
+        self, CfcaFile, CfcaRequest, Crl, Envelope, EnvelopeForPeer, Pkcs12, Request, Signed,
+        SignedForPeer, SignedWithoutZa,
+    },
     signatures::{
         Digest::{self, DefaultId, GivenId, Input},
         Encoding::{self, Der, Raw},
@@ -17,6 +21,7 @@ use shangmi_sm2::{
         Mode::{C1C2C3, C1C3C2},
     },
 };
+use sm_pki::cms::Profile::{BouncyCastle, Cfca, CfcaLegacy, Gmsm, OpenSsl};
 
 /// Each entry starts with the name by which the peer's program knows the call.
 pub(crate) struct Profile {
@@ -29,6 +34,9 @@ pub(crate) struct Profile {
     pub(crate) has_envelopes: bool,
     /// With the ID that the call uses.
     pub(crate) certificates: &'static [(&'static str, &'static str)],
+    /// The ID of its messages, certificates and CRLs.
+    pub(crate) pki_id: &'static str,
+    pub(crate) pki: &'static [(&'static str, Exchange)],
     pub(crate) sm4: &'static [(&'static str, sm4::Mode)],
 }
 
@@ -70,11 +78,20 @@ const OPENSSL_3: Profile = Profile {
         ("dek-info", Convertible),
         ("des3", Convertible),
         ("scrypt", Convertible),
-        ("pkcs12", Convertible),
     ],
     reads: Some(&[]),
     has_envelopes: false,
     certificates: &[("default", ""), ("distid", DEFAULT_ID)],
+    pki_id: "",
+    pki: &[
+        ("cms", SignedForPeer(OpenSsl)),
+        ("cms", EnvelopeForPeer(OpenSsl)),
+        ("default", Pkcs12),
+        ("legacy", Pkcs12),
+        ("sm4", Pkcs12),
+        ("default", Request),
+        ("ca", Crl),
+    ],
     sm4: &[ECB, CBC, CTR],
 };
 
@@ -87,6 +104,17 @@ const OPENSSL_4: Profile = Profile {
     ],
     reads: Some(&[Prf::HmacSm3OpenSsl]),
     certificates: &[("default", DEFAULT_ID), ("distid", DEFAULT_ID)],
+    pki_id: DEFAULT_ID,
+    pki: &[
+        ("cms", Signed(OpenSsl, true)),
+        ("noattr", SignedWithoutZa),
+        ("cms", EnvelopeForPeer(OpenSsl)),
+        ("default", Pkcs12),
+        ("legacy", Pkcs12),
+        ("sm4", Pkcs12),
+        ("default", Request),
+        ("ca", Crl),
+    ],
     sm4: &[
         ECB,
         CBC,
@@ -122,6 +150,15 @@ const BOUNCYCASTLE: Profile = Profile {
     reads: Some(&[Prf::HmacSm3]),
     has_envelopes: false,
     certificates: &[("SM3withSM2", DEFAULT_ID)],
+    pki_id: DEFAULT_ID,
+    pki: &[
+        ("attributes", Signed(BouncyCastle, true)),
+        ("direct", Signed(BouncyCastle, false)),
+        ("CMSEnvelopedData", Envelope(BouncyCastle)),
+        ("KeyStore", Pkcs12),
+        ("PKCS10", Request),
+        ("X509CRL", Crl),
+    ],
     sm4: &[ECB, CBC, CTR, GCM],
 };
 
@@ -145,6 +182,8 @@ const SM_CRYPTO: Profile = Profile {
     reads: None,
     has_envelopes: false,
     certificates: &[],
+    pki_id: DEFAULT_ID,
+    pki: &[],
     sm4: &[ECB, CBC],
 };
 
@@ -187,6 +226,18 @@ const GMSM: Profile = Profile {
     reads: Some(&[Prf::HmacSm3]),
     has_envelopes: true,
     certificates: &[("smx509", DEFAULT_ID)],
+    pki_id: DEFAULT_ID,
+    pki: &[
+        ("pkcs7", Signed(Gmsm, true)),
+        ("cfca", Signed(Cfca, false)),
+        ("pkcs7", Envelope(Gmsm)),
+        ("cfca", Envelope(Cfca)),
+        ("cfca-legacy", Envelope(CfcaLegacy)),
+        ("cfca", CfcaFile),
+        ("smx509", Request),
+        ("cfca", CfcaRequest),
+        ("smx509", Crl),
+    ],
     sm4: &[
         CTR,
         GCM,

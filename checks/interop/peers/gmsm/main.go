@@ -24,7 +24,7 @@ func answer(words []string) (reply string) {
 		switch cause := recover().(type) {
 		case nil:
 		case refusal:
-			reply = "error " + cause.Error()
+			reply = "error " + strings.ReplaceAll(cause.Error(), "\n", " ")
 		default:
 			panic(cause)
 		}

@@ -59,7 +59,7 @@ func run(operation, call string, a [][]byte) [][]byte {
 	case "sm4":
 		return results(encryptSM4(call, a[0], a[1], a[2]))
 	default:
-		panic(operation)
+		return runPKI(operation, call, a)
 	}
 	return nil
 }
