@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -p benches -- sm4-gcm-seal/portable` runs those whose names match.
 
+mod pki;
 mod sm2;
 mod sm3;
 mod sm4;
@@ -28,5 +29,6 @@ fn main() {
     for backend in shangmi_sm2::Backend::available() {
         sm2::benchmarks(&mut Suite::new(&mut criterion, backend.name()), backend);
     }
+    pki::benchmarks(&mut criterion);
     criterion.final_summary();
 }
