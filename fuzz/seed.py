@@ -12,12 +12,17 @@ from pathlib import Path
 FUZZ = Path(__file__).resolve().parent
 CHUNKING = bytes([1, 31, 1, 64])
 LONGEST = 1024
+LONGEST_OF_PKI = 4096
 
 Seeds = Iterator[tuple[int, bytes]]
 
 
 class Case(dict[str, str]):
     """One vector."""
+
+    def joined(self, *names: str) -> bytes:
+        """These fields, or the items of these lists, end to end."""
+        return bytes.fromhex("".join("".join(self.get(name, "")) for name in names))
 
     def hex(self, *names: str) -> bytes:
         """The first of these fields that it has, or no bytes."""
@@ -99,6 +104,45 @@ def key_file() -> Seeds:
             yield 0, password + der(file)
 
 
+def long_field(data: bytes) -> bytes:
+    return len(data).to_bytes(2) + data
+
+
+def pki() -> Seeds:
+    for case in cases("sm-pki", "cms"):
+        yield 0, case.hex("data")
+        if case["type"] == "enveloped":
+            yield (
+                2,
+                case.hex("private_key") + long_field(case.hex("certificate")) + case.hex("data"),
+            )
+        else:
+            yield 1, field(case.hex("content")) + case.hex("data")
+    # BouncyCastle's files take too many rounds.
+    for case in cases("sm-pki", "pfx"):
+        if not case["producer"].startswith("Bouncy"):
+            yield 3, field(case["password"].encode()) + case.hex("data")
+    for case in cases("sm-pki", "chains"):
+        sent, crls = case.joined("leaf", "intermediates"), case.joined("crls")
+        yield 0, sent + crls
+        yield (
+            4,
+            int(case["time"]).to_bytes(4)
+            + long_field(case.joined("roots"))
+            + long_field(sent)
+            + crls,
+        )
+    for case in cases("sm2", "reports"):
+        if "request" in case["kind"]:
+            yield 0, case.hex("data")
+        elif "recipient_d" in case:
+            yield 2, case.hex("recipient_d") + long_field(b"") + case.hex("data")
+    yield 5, "CN=示例+UID=1,O=A\\, B,C=CN".encode()
+    for i in range(5):
+        yield 6, bytes([i, 0, 50 * i, 1])
+        yield 7, bytes([0, 40 * i, i])
+
+
 def signature() -> Seeds:
     for case in reports("signature"):
         yield 0, case.hex("data")
@@ -152,11 +196,12 @@ def sm4_many() -> Seeds:
 
 def main() -> None:
     sm2 = (arithmetic, certificate, ciphertext, key_file, signature, sm2_many)
-    for target in (*sm2, sm3, sm4, sm4_many):
+    for target in (*sm2, sm3, sm4, sm4_many, pki):
         folder = FUZZ / "corpus" / target.__name__
         folder.mkdir(parents=True, exist_ok=True)
         seeds = {bytes([check]) + arguments for check, arguments in target()}
-        for i, seed in enumerate(sorted(seed for seed in seeds if len(seed) <= LONGEST)):
+        longest = LONGEST_OF_PKI if target is pki else LONGEST
+        for i, seed in enumerate(sorted(seed for seed in seeds if len(seed) <= longest)):
             (folder / f"seed-{i:03}").write_bytes(seed)
 
 
