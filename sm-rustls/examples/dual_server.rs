@@ -16,7 +16,7 @@ use rustls::{
     crypto::aws_lc_rs,
     server::{Acceptor, ClientHello},
 };
-use sm_rustls::{CURVE_SM2, SM2SIG_SM3, TLS_SM4_CCM_SM3, TLS_SM4_GCM_SM3};
+use sm_rustls::{CURVE_SM2, CURVE_SM2_MLKEM768, SM2SIG_SM3, TLS_SM4_CCM_SM3, TLS_SM4_GCM_SM3};
 use std::{io::Write, net::TcpStream, process::ExitCode, sync::Arc};
 
 fn main() -> ExitCode {
@@ -30,12 +30,13 @@ fn main() -> ExitCode {
     })
 }
 
-/// Whether the client offers all that RFC 8998 needs: a suite, the group and the scheme.
+/// Whether the client offers all that RFC 8998 needs: a suite, a group and the scheme.
 fn offers_sm(hello: &ClientHello<'_>) -> bool {
     let suites = [TLS_SM4_GCM_SM3.suite(), TLS_SM4_CCM_SM3.suite()];
-    let groups = hello.named_groups().unwrap_or_default();
+    let groups = [CURVE_SM2_MLKEM768.name(), CURVE_SM2.name()];
+    let offered = hello.named_groups().unwrap_or_default();
     hello.cipher_suites().iter().any(|s| suites.contains(s))
-        && groups.contains(&CURVE_SM2.name())
+        && offered.iter().any(|group| groups.contains(group))
         && hello.signature_schemes().contains(&SM2SIG_SM3)
 }
 

@@ -11,6 +11,9 @@ use zeroize::Zeroizing;
 
 const NAME: NamedGroup = NamedGroup::Unknown(41);
 
+/// That of an uncompressed point.
+pub(crate) const SHARE_LENGTH: usize = 65;
+
 #[derive(Debug)]
 pub(crate) struct CurveSm2;
 

@@ -3,6 +3,7 @@
 
 mod group;
 mod hash;
+mod hybrid;
 mod record;
 mod scheme;
 mod sign;
@@ -20,7 +21,10 @@ use rustls::{
 };
 use shangmi_sm4::{Sm4Ccm, Sm4Gcm};
 
-/// The provider for RFC 8998: both suites, GCM first, with [`CURVE_SM2`] and [`SM2SIG_SM3`].
+/// The provider for RFC 8998: both suites, GCM first, with [`SM2SIG_SM3`].
+///
+/// Its groups are [`CURVE_SM2_MLKEM768`] and [`CURVE_SM2`]. A client sends a share for each, so a
+/// server that knows only the second answers at once. A server takes the client's first choice.
 ///
 /// Do not add another provider's algorithms to it. rustls picks the suite, the group and the
 /// signature scheme independently, so it would pair SM4 with X25519 or ECDSA, which the RFC
@@ -29,7 +33,7 @@ use shangmi_sm4::{Sm4Ccm, Sm4Gcm};
 pub fn provider() -> CryptoProvider {
     CryptoProvider {
         cipher_suites: vec![TLS_SM4_GCM_SM3, TLS_SM4_CCM_SM3],
-        kx_groups: vec![CURVE_SM2],
+        kx_groups: vec![CURVE_SM2_MLKEM768, CURVE_SM2],
         signature_verification_algorithms: verify::ALGORITHMS,
         secure_random: &SystemRandom,
         key_provider: &sign::KeyLoader,
@@ -70,6 +74,12 @@ pub static TLS_SM4_CCM_SM3: SupportedCipherSuite = SupportedCipherSuite::Tls13(&
 
 /// The group curveSM2 (41): ephemeral Diffie-Hellman on the SM2 curve.
 pub static CURVE_SM2: &dyn SupportedKxGroup = &group::CurveSm2;
+
+/// The group curveSM2MLKEM768 (0x11ee): [`CURVE_SM2`] together with ML-KEM-768.
+///
+/// Recorded traffic stays secret while either holds, so also from a later quantum computer. Each
+/// side's hello grows by about 1.2 kB.
+pub static CURVE_SM2_MLKEM768: &dyn SupportedKxGroup = &hybrid::CurveSm2MlKem768;
 
 #[derive(Debug)]
 struct SystemRandom;

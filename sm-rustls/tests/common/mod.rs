@@ -47,10 +47,13 @@ impl Pki {
 
     /// A client that offers only `suite`, and shows its certificate if it is asked for one.
     pub(crate) fn client_config(&self, suite: SupportedCipherSuite) -> ClientConfig {
-        let provider = CryptoProvider {
+        self.client_with(CryptoProvider {
             cipher_suites: vec![suite],
             ..sm_rustls::provider()
-        };
+        })
+    }
+
+    pub(crate) fn client_with(&self, provider: CryptoProvider) -> ClientConfig {
         ClientConfig::builder_with_provider(provider.into())
             .with_safe_default_protocol_versions()
             .unwrap()
@@ -61,7 +64,11 @@ impl Pki {
 
     /// A server that takes either suite, and demands a certificate.
     pub(crate) fn server_config(&self) -> ServerConfig {
-        let provider = Arc::new(sm_rustls::provider());
+        self.server_with(sm_rustls::provider())
+    }
+
+    pub(crate) fn server_with(&self, provider: CryptoProvider) -> ServerConfig {
+        let provider = Arc::new(provider);
         let verifier = WebPkiClientVerifier::builder_with_provider(self.roots(), provider.clone());
         ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()

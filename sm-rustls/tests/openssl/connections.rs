@@ -40,6 +40,22 @@ fn both_sides_authenticate_and_agree_on_the_secrets() {
 }
 
 #[test]
+fn the_hybrid_group_is_used_with_a_peer_that_has_it_and_costs_no_round_trip_otherwise() {
+    in_every_setting(|setting| {
+        for (groups, expected) in [
+            ("curveSM2MLKEM768", 0x11ee),
+            ("curveSM2MLKEM768:curveSM2", 0x11ee),
+            ("curveSM2", 41),
+        ] {
+            let (link, _) = establish(&setting, &format!("-groups {groups}"));
+            let group = link.tls.negotiated_key_exchange_group().unwrap().name();
+            assert_eq!(u16::from(group), expected, "{groups}");
+            assert_eq!(link.tls.handshake_kind(), Some(HandshakeKind::Full));
+        }
+    });
+}
+
+#[test]
 fn a_second_connection_resumes() {
     in_every_setting(|setting| {
         let check = |link: &mut Link, peer: &mut Process, kind| {
@@ -118,11 +134,13 @@ fn padded_records_are_read() {
 #[test]
 fn a_client_that_guesses_another_group_is_asked_again() {
     let setting = Setting::new(&Pki::new(), Role::Server, SUITES[0]);
-    let (link, _) = establish(&setting, "-groups X25519:curveSM2");
-    assert_eq!(
-        link.tls.handshake_kind(),
-        Some(HandshakeKind::FullWithHelloRetryRequest)
-    );
+    for group in ["curveSM2", "curveSM2MLKEM768"] {
+        let (link, _) = establish(&setting, &format!("-groups X25519:{group}"));
+        assert_eq!(
+            link.tls.handshake_kind(),
+            Some(HandshakeKind::FullWithHelloRetryRequest)
+        );
+    }
 }
 
 #[test]

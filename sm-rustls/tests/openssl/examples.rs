@@ -86,6 +86,7 @@ fn the_dual_server_serves_both_kinds_and_never_mixes_them() {
     let both = "-ciphersuites TLS_SM4_CCM_SM3:TLS_AES_128_GCM_SHA256";
     for (options, suite) in [
         (SM_GCM, "0x00c6"),
+        (&format!("{SM_GCM}MLKEM768"), "0x00c6"),
         (AES, "0x1301"),
         ("-tls1_2 -cipher ECDHE-ECDSA-AES128-GCM-SHA256", "0xc02b"),
         (&format!("{both} -groups X25519:curveSM2"), "0x00c7"),

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod connections;
+mod hybrid;
 mod keys;
 mod parts;
 mod spellings;
