@@ -46,6 +46,15 @@ trait Steps<L: Rows> {
     fn mask(&mut self, s: L::Simd, input: &[Block], start: usize) -> Row<L>;
 }
 
+/// Aligns the caller's frame to a cache line. The compiler does not do that for spilled vectors
+/// alone, which then straddle lines, or not, by where the process's stack happens to start.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code, reason = "it only takes space")] u8);
+    black_box(&mut Line(0));
+}
+
 // Here and in `store`, a range from 1 makes a loop over two groups no loop at all. Over an iterator,
 // or from 0, the optimizer leaves so long a body rolled, with a test of the length for each row.
 #[inline(always)]
@@ -55,6 +64,7 @@ fn load<L: Rows, const N: usize>(
     steps: &mut impl Steps<L>,
     input: &[Block],
 ) -> [L::Group; N] {
+    align_stack();
     let mut groups = [steps.group(l, input, 0); N];
     for i in 1..N {
         groups[i] = steps.group(l, input, i * L::GROUP_BLOCKS);
