@@ -61,9 +61,10 @@ pub(crate) fn gather<N: ArraySize, T: ArraySize>(
     mut finish: impl FnMut(usize, &mut Message<'_, N, T>, Gathered<'_>),
 ) {
     let backend = cipher.backend;
+    let batch = 16 * backend.widest();
     // The bytes in whole batches, and the blocks to make.
     let measure = |message: &Message<'_, N, T>| {
-        let head = 16 * backend.whole_batches(message.buffer.len() / 16);
+        let head = message.buffer.len() & !(batch - 1);
         (head, 1 + (message.buffer.len() - head).div_ceil(16))
     };
     let mut scratch = Scratch::<TILE>::new();

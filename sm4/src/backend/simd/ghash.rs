@@ -87,25 +87,26 @@ fn add_padded<C: Clmul>(c: C, mut sum: Wide<C>, data: &[u8], powers: &[Block]) -
     sum
 }
 
-/// GHASH of one batch, an eighth at a time.
+/// GHASH of one batch, a quarter in each of the first four steps. Shorter runs would need more
+/// reductions.
 pub(super) struct Hashing<'a, C: Clmul> {
     c: C,
     key: &'a GhashKey,
     pub(super) value: Vector<C>,
     blocks: &'a [Block],
-    eighth: usize,
+    quarter: usize,
 }
 
 impl<'a, C: Clmul> Hashing<'a, C> {
     #[inline(always)]
     pub(super) fn new(c: C, key: &'a GhashKey, value: Vector<C>, blocks: &'a [Block]) -> Self {
-        let eighth = blocks.len() / 8;
+        let quarter = blocks.len() / 4;
         Self {
             c,
             key,
             value,
             blocks,
-            eighth,
+            quarter,
         }
     }
 
@@ -124,7 +125,7 @@ impl<'a, C: Clmul> Hashing<'a, C> {
 impl<C: Clmul> Beside for Hashing<'_, C> {
     #[inline(always)]
     fn step(&mut self) {
-        if let Some((run, rest)) = self.blocks.split_at_checked(self.eighth) {
+        if let Some((run, rest)) = self.blocks.split_at_checked(self.quarter) {
             self.value = absorb_run(self.c, self.key, self.value, run);
             self.blocks = rest;
         }

@@ -11,15 +11,12 @@ use crate::formulas::{
 impl<S: Simd> Glue for S {
     #[inline(always)]
     fn xor_blocks(self, mut pad: &[Block], mut blocks: Blocks<'_, '_>) {
-        // Four whole vectors at a time need no test of the lengths in between.
-        let step = 4 * S::LANES;
-        while blocks.len() >= step && pad.len() >= step {
-            let (head, rest) = blocks.split_at(step);
-            xor_four(self, &pad[..step], head);
-            (pad, blocks) = (&pad[step..], rest);
+        if blocks.len() > S::LANES {
+            (pad, blocks) = xor_whole::<S, 4>(self, pad, blocks);
         }
+        (pad, blocks) = xor_whole::<S, 1>(self, pad, blocks);
         if !blocks.is_empty() {
-            xor_four(self, pad, blocks);
+            xor_vectors::<S, 1>(self, pad, blocks);
         }
     }
 
@@ -48,9 +45,25 @@ impl<S: Simd> Glue for S {
     }
 }
 
+/// Takes `N` whole vectors at a time, with no test of the lengths in between. Returns the rest.
 #[inline(always)]
-fn xor_four<S: Simd>(s: S, pad: &[Block], mut blocks: Blocks<'_, '_>) {
-    for i in 0..4 {
+fn xor_whole<'pad, 'inp, 'out, S: Simd, const N: usize>(
+    s: S,
+    mut pad: &'pad [Block],
+    mut blocks: Blocks<'inp, 'out>,
+) -> (&'pad [Block], Blocks<'inp, 'out>) {
+    let step = N * S::LANES;
+    while blocks.len() >= step && pad.len() >= step {
+        let (head, rest) = blocks.split_at(step);
+        xor_vectors::<S, N>(s, &pad[..step], head);
+        (pad, blocks) = (&pad[step..], rest);
+    }
+    (pad, blocks)
+}
+
+#[inline(always)]
+fn xor_vectors<S: Simd, const N: usize>(s: S, pad: &[Block], mut blocks: Blocks<'_, '_>) {
+    for i in 0..N {
         let start = i * S::LANES;
         let sum = s.xor(
             s.load(skip(blocks.get_in(), start)),
