@@ -20,6 +20,7 @@ mod ccm;
 mod ctr;
 mod ecb;
 mod gcm;
+pub mod hazmat;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;

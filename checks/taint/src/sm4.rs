@@ -10,6 +10,7 @@ use shangmi_sm4::{
         Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt,
         InnerIvInit, StreamCipher, StreamCipherSeek, block_padding::Pkcs7, consts::U16,
     },
+    hazmat::{GcmDecryptor, GcmEncryptor},
 };
 
 pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
@@ -30,6 +31,7 @@ pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
     ("gcm-long-nonce", |backend, secrets| {
         authenticated::<Gcm<U16>>(backend, secrets, &[37]);
     }),
+    ("gcm-stream", gcm_stream),
     ("ccm", |backend, secrets| {
         authenticated::<Sm4Ccm>(backend, secrets, &[37]);
     }),
@@ -157,6 +159,20 @@ fn fused(backend: Backend, secrets: &mut Secrets) {
     let (gcm, nonce) = (Gcm::<U16>::from(cipher), IV.into());
     let data = secrets.fill(&mut buffer[..2 * batch]);
     black_box(gcm.encrypt_inout_detached(&nonce, b"", data.into())).unwrap();
+    black_box(data);
+}
+
+/// In pieces that start and end inside blocks.
+fn gcm_stream(backend: Backend, secrets: &mut Secrets) {
+    let (cipher, mut data) = (cipher(backend, secrets), secrets.array::<70>());
+    let mut encryptor = GcmEncryptor::new(cipher.clone(), &IV, b"").unwrap();
+    let mut decryptor = GcmDecryptor::new(cipher, &IV, b"").unwrap();
+    let (first, second) = data.split_at_mut(5);
+    for piece in [first, second] {
+        encryptor.update(piece).unwrap();
+        decryptor.update(piece).unwrap();
+    }
+    decryptor.finish(&encryptor.finish()).unwrap();
     black_box(data);
 }
 

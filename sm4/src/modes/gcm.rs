@@ -23,7 +23,7 @@ pub(crate) const FEWEST: usize = 2;
 #[derive(Clone)]
 pub(crate) struct Keys {
     hash: GhashKey,
-    cipher: Schedule,
+    pub(super) cipher: Schedule,
 }
 
 impl Keys {
@@ -40,7 +40,7 @@ impl Keys {
     }
 
     #[inline]
-    fn absorb(&self, state: &mut Block, data: &[u8]) {
+    pub(super) fn absorb(&self, state: &mut Block, data: &[u8]) {
         zero_padded(data, |blocks| {
             self.cipher.backend.ghash(&self.hash, state, blocks)
         });
@@ -48,7 +48,7 @@ impl Keys {
 
     /// J₀ (7.1, step 2).
     #[inline]
-    fn first_counter(&self, nonce: &[u8]) -> Counter {
+    pub(super) fn first_counter(&self, nonce: &[u8]) -> Counter {
         let mut block = Block::default();
         if nonce.len() == 12 {
             block[..12].copy_from_slice(nonce);
@@ -63,7 +63,7 @@ impl Keys {
     /// Applies the key stream from `counter` on, and absorbs the ciphertext into `hash`. For the
     /// `rider`, see [`crypt_and_mac`].
     #[inline(always)]
-    fn crypt_and_hash(
+    pub(super) fn crypt_and_hash(
         &self,
         direction: Direction,
         counter: Counter,
@@ -245,7 +245,7 @@ impl Drop for Keys {
 
 /// The last block that GHASH reads, if the lengths in bytes are within the limits of 5.2.1.1.
 #[inline]
-fn length_block(associated_data: u64, message: u64) -> aead::Result<[u8; 16]> {
+pub(super) fn length_block(associated_data: u64, message: u64) -> aead::Result<[u8; 16]> {
     if associated_data >= 1 << 61 || message > (1 << 36) - 32 {
         return Err(aead::Error);
     }

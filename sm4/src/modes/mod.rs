@@ -6,6 +6,7 @@ pub(crate) mod ccm;
 pub(crate) mod chains;
 pub(crate) mod ctr;
 pub(crate) mod gcm;
+pub(crate) mod gcm_stream;
 pub(crate) mod message;
 pub(crate) mod schedule;
 pub(crate) mod xts;

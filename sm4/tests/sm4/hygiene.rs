@@ -1,16 +1,13 @@
 //! Keys are wiped and never printed, and no mode allocates.
 
-// Watching the allocator needs `unsafe`.
-#![allow(unsafe_code)]
-
 use crate::ciphers;
+use allocation_counter::measure;
 use shangmi_sm4::aead::AeadInOut;
 use shangmi_sm4::cipher::{
     Array, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, StreamCipher, block_padding::Pkcs7,
 };
 use shangmi_sm4::*;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::{cell::Cell, fmt::Debug, mem::ManuallyDrop};
+use std::{fmt::Debug, mem::ManuallyDrop};
 use testkit::{assert_wiped, remains};
 use zeroize::ZeroizeOnDrop;
 
@@ -48,6 +45,19 @@ fn no_type_shows_a_secret_or_leaves_one_behind() {
     });
 }
 
+#[test]
+fn a_gcm_stream_wipes_its_counter_and_its_key_stream() {
+    for (_, cipher) in ciphers(&[0x11; 16]) {
+        let mut stream = [0; 16];
+        let new = || hazmat::GcmEncryptor::new(cipher.clone(), &[1; 12], b"").unwrap();
+        new().update(&mut stream).unwrap();
+        let mut gcm = new();
+        gcm.update(&mut [0; 5]).unwrap();
+        assert_eq!(format!("{gcm:?}"), "GcmEncryptor { ... }");
+        assert_wiped(gcm, &[&stream, &[1; 12]]);
+    }
+}
+
 /// This type has padding and unused room, so its secrets are looked for.
 #[test]
 fn ctr_wipes_its_keys_and_the_key_stream_that_it_kept() {
@@ -76,29 +86,6 @@ fn ctr_wipes_its_keys_and_the_key_stream_that_it_kept() {
     }
 }
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are those that `System` needs.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: as above.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 #[test]
 fn no_mode_allocates() {
     fn round_trip<A: AeadInOut>(aead: A, data: &mut [u8]) {
@@ -110,10 +97,14 @@ fn no_mode_allocates() {
             .unwrap();
     }
 
-    let start = ALLOCATIONS.get();
-    let data = &mut std::hint::black_box(vec![0; 2208])[..];
-    assert_eq!(ALLOCATIONS.get(), start + 1, "the counter works");
-    for (_, cipher) in ciphers(&[1; 16]) {
+    let mut data = Vec::new();
+    assert_eq!(
+        measure(|| data = vec![0; 2208]).count_total,
+        1,
+        "the counter works"
+    );
+    let data = &mut data[..];
+    let every_mode = |(_, cipher): (Backend, Sm4)| {
         let (cipher, iv) = (|| cipher.clone(), [2; 16].into());
         round_trip(Sm4Gcm::from(cipher()), data);
         round_trip(Sm4Ccm::from(cipher()), data);
@@ -148,6 +139,9 @@ fn no_mode_allocates() {
         Sm4CbcDec::inner_iv_init(cipher(), &iv)
             .decrypt_padded::<Pkcs7>(data)
             .unwrap();
-    }
-    assert_eq!(ALLOCATIONS.get(), start + 1);
+    };
+    assert_eq!(
+        measure(|| ciphers(&[1; 16]).for_each(every_mode)).count_total,
+        0
+    );
 }

@@ -7,6 +7,7 @@ use shangmi_sm4::cipher::{
     Array, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, IvState, KeyIvInit, SetIvState,
     StreamCipher, StreamCipherSeek,
 };
+use shangmi_sm4::hazmat::{GcmDecryptor, GcmEncryptor};
 use shangmi_sm4::{Sm4CbcDec, Sm4CbcEnc, Sm4Ctr, Sm4Gcm};
 
 /// Cuts `data` into pieces of the given lengths.
@@ -19,6 +20,34 @@ fn cut<'a, T>(mut data: &'a mut [T], lengths: &[usize]) -> Vec<&'a mut [T]> {
 
 proptest! {
     #![proptest_config(testkit::proptest_config(12))]
+
+    #[test]
+    fn gcm_gives_the_same_message_however_it_is_split(
+        key: [u8; 16],
+        nonce in prop_oneof![vec(any::<u8>(), 12), vec(any::<u8>(), 1..40)],
+        header in vec(any::<u8>(), 0..40),
+        lengths in vec(prop_oneof![3 => 0..40usize, 1 => 0..6600usize], 0..8),
+    ) {
+        let plaintext = noise(0, lengths.iter().sum());
+        let mut expected = Reference::new(&key).gcm(&nonce, &header, &plaintext);
+        let tag: [u8; 16] = expected.split_off(plaintext.len()).try_into().unwrap();
+        for (backend, cipher) in ciphers(&key) {
+            let mut data = plaintext.clone();
+            let mut gcm = GcmEncryptor::new(cipher.clone(), &nonce, &header).unwrap();
+            cut(&mut data, &lengths).into_iter().for_each(|piece| gcm.update(piece).unwrap());
+            prop_assert_eq!((&data, gcm.finish()), (&expected, tag), "{:?}", backend);
+
+            for spoiled in [None, Some(0), Some(15)] {
+                let (mut data, mut tag) = (expected.clone(), tag);
+                spoiled.inspect(|&index| tag[index] ^= 1);
+                let mut gcm = GcmDecryptor::new(cipher.clone(), &nonce, &header).unwrap();
+                cut(&mut data, &lengths).into_iter().for_each(|piece| gcm.update(piece).unwrap());
+                prop_assert_eq!(&data, &plaintext, "{:?}", backend);
+                prop_assert_eq!(gcm.finish(&tag).is_ok(), spoiled.is_none());
+            }
+            prop_assert!(GcmEncryptor::new(cipher, &[], &header).is_err());
+        }
+    }
 
     #[test]
     fn ctr_gives_the_same_stream_however_it_is_split(
