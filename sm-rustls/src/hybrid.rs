@@ -9,6 +9,7 @@ use ml_kem::{
 };
 use rustls::{
     Error, NamedGroup, PeerMisbehaved, ProtocolVersion,
+    client::{KeyShareSelection, KeyShareSelector},
     crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, SupportedKxGroup},
 };
 use zeroize::Zeroizing;
@@ -71,8 +72,7 @@ impl ActiveKeyExchange for Exchange {
         Ok(join(&curve, &secret))
     }
 
-    /// Has rustls send the point as a curveSM2 share too, so that a server without this group
-    /// need not ask for another hello.
+    /// Lets rustls send the point as the curveSM2 share too.
     fn hybrid_component(&self) -> Option<(NamedGroup, &[u8])> {
         Some((self.curve.group(), self.curve.pub_key()))
     }
@@ -92,4 +92,18 @@ impl ActiveKeyExchange for Exchange {
 
 fn join(curve: &SharedSecret, kem: &[u8]) -> SharedSecret {
     [curve.secret_bytes(), kem].concat().into()
+}
+
+#[derive(Debug)]
+pub(crate) struct EveryShare;
+
+impl KeyShareSelector for EveryShare {
+    /// A `hint` is ignored, since it would keep a client from a server that has gained the hybrid.
+    fn select_key_shares(
+        &self,
+        _hint: Option<usize>,
+        groups: &[&'static dyn SupportedKxGroup],
+    ) -> KeyShareSelection {
+        (0..groups.len()).fold(KeyShareSelection::new(), KeyShareSelection::with)
+    }
 }

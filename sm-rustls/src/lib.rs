@@ -17,14 +17,16 @@ pub use spelling::AnySm2Key;
 use record::Aead;
 use rustls::{
     CipherSuite, CipherSuiteCommon, SupportedCipherSuite, Tls13CipherSuite,
+    client::KeyShareSelector,
     crypto::{CryptoProvider, GetRandomFailed, SecureRandom, SupportedKxGroup},
 };
 use shangmi_sm4::{Sm4Ccm, Sm4Gcm};
 
 /// The provider for RFC 8998: both suites, GCM first, with [`SM2SIG_SM3`].
 ///
-/// Its groups are [`CURVE_SM2_MLKEM768`] and [`CURVE_SM2`]. A client sends a share for each, so a
-/// server that knows only the second answers at once. A server takes the client's first choice.
+/// Its groups are [`CURVE_SM2`] and then [`CURVE_SM2_MLKEM768`]. So a server takes the hybrid from
+/// any client that prefers it, and a client uses it if the server insists. For a client that
+/// prefers it, see [`post_quantum_provider`].
 ///
 /// Do not add another provider's algorithms to it. rustls picks the suite, the group and the
 /// signature scheme independently, so it would pair SM4 with X25519 or ECDSA, which the RFC
@@ -33,10 +35,20 @@ use shangmi_sm4::{Sm4Ccm, Sm4Gcm};
 pub fn provider() -> CryptoProvider {
     CryptoProvider {
         cipher_suites: vec![TLS_SM4_GCM_SM3, TLS_SM4_CCM_SM3],
-        kx_groups: vec![CURVE_SM2_MLKEM768, CURVE_SM2],
+        kx_groups: vec![CURVE_SM2, CURVE_SM2_MLKEM768],
         signature_verification_algorithms: verify::ALGORITHMS,
         secure_random: &SystemRandom,
         key_provider: &sign::KeyLoader,
+    }
+}
+
+/// [`provider`] with [`CURVE_SM2_MLKEM768`] first, and [`CURVE_SM2`] for peers that lack it.
+///
+/// A server of that kind must ask for a second hello, unless the client sends [`BOTH_KEY_SHARES`].
+pub fn post_quantum_provider() -> CryptoProvider {
+    CryptoProvider {
+        kx_groups: vec![CURVE_SM2_MLKEM768, CURVE_SM2],
+        ..provider()
     }
 }
 
@@ -80,6 +92,12 @@ pub static CURVE_SM2: &dyn SupportedKxGroup = &group::CurveSm2;
 /// Recorded traffic stays secret while either holds, so also from a later quantum computer. Each
 /// side's hello grows by about 1.2 kB.
 pub static CURVE_SM2_MLKEM768: &dyn SupportedKxGroup = &hybrid::CurveSm2MlKem768;
+
+/// For `ClientConfig::kx_selector`: sends a share for each group, so that no server needs a second
+/// hello. Under [`post_quantum_provider`] the two have one point, and cost no more than the hybrid.
+///
+/// rustls does this by itself only for the post-quantum groups that it knows.
+pub static BOTH_KEY_SHARES: &dyn KeyShareSelector = &hybrid::EveryShare;
 
 #[derive(Debug)]
 struct SystemRandom;

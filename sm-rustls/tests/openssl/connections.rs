@@ -1,8 +1,8 @@
 use crate::{
     common::{Flaw, Pki, SUITES, find, spoil_key_share},
     peer::{Link, ROLES, Role, Setting, in_every_setting, suite_name},
-    process::{Process, openssl},
 };
+use livekit::{Process, program};
 use rustls::{AlertDescription, Error, HandshakeKind, PeerMisbehaved};
 use std::{fs, io::Write, thread};
 use testkit::SeededRng;
@@ -39,18 +39,33 @@ fn both_sides_authenticate_and_agree_on_the_secrets() {
     });
 }
 
+fn negotiated(setting: &Setting, groups: &str) -> (u16, HandshakeKind) {
+    let (link, _) = establish(setting, &format!("-groups {groups}"));
+    let group = link.tls.negotiated_key_exchange_group().unwrap().name();
+    (group.into(), link.tls.handshake_kind().unwrap())
+}
+
 #[test]
-fn the_hybrid_group_is_used_with_a_peer_that_has_it_and_costs_no_round_trip_otherwise() {
+fn the_hybrid_group_is_used_if_the_peer_insists_and_costs_nothing_otherwise() {
     in_every_setting(|setting| {
+        assert_eq!(negotiated(&setting, "curveSM2"), (41, HandshakeKind::Full));
+        assert_eq!(negotiated(&setting, "curveSM2MLKEM768").0, 0x11ee);
+    });
+}
+
+#[test]
+fn a_side_that_prefers_the_hybrid_group_needs_no_second_hello() {
+    in_every_setting(|setting| {
+        let setting = setting.post_quantum();
         for (groups, expected) in [
             ("curveSM2MLKEM768", 0x11ee),
             ("curveSM2MLKEM768:curveSM2", 0x11ee),
             ("curveSM2", 41),
         ] {
-            let (link, _) = establish(&setting, &format!("-groups {groups}"));
-            let group = link.tls.negotiated_key_exchange_group().unwrap().name();
-            assert_eq!(u16::from(group), expected, "{groups}");
-            assert_eq!(link.tls.handshake_kind(), Some(HandshakeKind::Full));
+            assert_eq!(
+                negotiated(&setting, groups),
+                (expected, HandshakeKind::Full)
+            );
         }
     });
 }
@@ -160,7 +175,8 @@ fn a_key_and_certificate_that_openssl_made_are_accepted() {
              -sigopt distid:1234567812345678 -subj /CN=localhost \
              -addext subjectAltName=DNS:localhost -out cert.pem",
         ] {
-            Process::start(openssl(command).current_dir(&setting.folder)).expect_exit(true);
+            Process::start(program("SM_OPENSSL4", command).current_dir(&setting.folder))
+                .expect_exit(true);
         }
         establish(&setting, "");
     }

@@ -1,19 +1,11 @@
-use crate::{
-    common::Identity,
-    process::{Process, openssl},
-};
-use std::{fs, process::Command};
+use crate::common::Identity;
+use livekit::{Process, example, program};
+use std::fs;
 use tempfile::NamedTempFile;
 
 const SM_GCM: &str = "-ciphersuites TLS_SM4_GCM_SM3 -groups curveSM2";
 const AES: &str = "-ciphersuites TLS_AES_128_GCM_SHA256";
 const ECDSA: &str = "-sigalgs ecdsa_secp256r1_sha256:ecdsa_secp384r1_sha384";
-
-fn example(name: &str) -> Command {
-    // This program is in `deps`, which is beside `examples`.
-    let this = std::env::current_exe().unwrap();
-    Command::new(this.ancestors().nth(2).unwrap().join("examples").join(name))
-}
 
 struct Server {
     _process: Process,
@@ -44,11 +36,14 @@ impl Server {
     }
 
     fn openssl_client(&self, options: &str) -> Process {
-        let mut command = openssl(&format!(
-            "s_client -connect 127.0.0.1:{} -quiet -verify_return_error \
+        let mut command = program(
+            "SM_OPENSSL4",
+            &format!(
+                "s_client -connect 127.0.0.1:{} -quiet -verify_return_error \
              -verify_hostname localhost {options} -verifyCAfile",
-            self.port
-        ));
+                self.port
+            ),
+        );
         let mut client = Process::start(command.arg(self.roots.path()));
         client.type_in("hello\n");
         client

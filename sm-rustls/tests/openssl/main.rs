@@ -7,4 +7,3 @@ mod common;
 mod connections;
 mod examples;
 mod peer;
-mod process;

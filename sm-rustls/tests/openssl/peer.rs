@@ -1,9 +1,7 @@
 //! A connection between rustls and OpenSSL, with either in either role.
 
-use crate::{
-    common::{Pki, SUITES, client, server},
-    process::{Process, TIMEOUT, openssl, poll},
-};
+use crate::common::{Pki, SUITES, client, server};
+use livekit::{Process, TIMEOUT, poll, program};
 use rustls::{ClientConfig, Connection, Error, ServerConfig, SupportedCipherSuite};
 use std::{
     fs,
@@ -47,6 +45,7 @@ pub(crate) struct Setting {
     pub(crate) folder: TempDir,
     client: Arc<ClientConfig>,
     server: Arc<ServerConfig>,
+    post_quantum_client: ClientConfig,
 }
 
 impl Setting {
@@ -66,7 +65,15 @@ impl Setting {
             folder,
             client: pki.client_config(suite).into(),
             server: pki.server_config().into(),
+            post_quantum_client: pki.client_with(sm_rustls::post_quantum_provider()),
         }
+    }
+
+    /// With a client that prefers the hybrid group, and sends both shares.
+    pub(crate) fn post_quantum(mut self) -> Self {
+        self.post_quantum_client.kx_selector = sm_rustls::BOTH_KEY_SHARES;
+        self.client = self.post_quantum_client.clone().into();
+        self
     }
 
     /// Starts OpenSSL, with `options` after the usual ones.
@@ -76,7 +83,7 @@ impl Setting {
              -cert cert.pem -key key.der -verifyCAfile root.pem -verify_return_error {options}",
             suite_name(self.suite),
         );
-        Process::start(openssl(&arguments).current_dir(&self.folder))
+        Process::start(program("SM_OPENSSL4", &arguments).current_dir(&self.folder))
     }
 
     /// Starts OpenSSL and connects to it. The handshake is still to come.

@@ -1,7 +1,4 @@
-use crate::{
-    common::{Flaw, Pki, SUITES, client, find, server, spoil_key_share},
-    hybrid::with_groups,
-};
+use crate::common::{Flaw, Pki, SUITES, client, find, server, spoil_key_share};
 use rustls::{
     ClientConfig, Connection, Error, HandshakeKind, PeerMisbehaved, RootCertStore,
     crypto::aws_lc_rs,
@@ -75,7 +72,7 @@ fn both_suites_authenticate_both_sides_and_carry_data() {
                 u16::from(side.negotiated_cipher_suite().unwrap().suite()),
                 code
             );
-            assert_eq!(u16::from(group), 0x11ee);
+            assert_eq!(u16::from(group), 41);
             assert_eq!(side.peer_certificates().unwrap(), peer.chain().unwrap());
         }
         for length in [1, 15, 16, 17, 16_383, 16_384, 16_385, 50_000] {
@@ -88,7 +85,7 @@ fn both_suites_authenticate_both_sides_and_carry_data() {
 fn the_client_hello_offers_the_sm_code_points_alone() {
     let hello = output(&mut client(Pki::new().client_config(SUITES[0])));
     // The extensions supported_groups, signature_algorithms and supported_versions.
-    assert!(find(&hello, &[0, 10, 0, 6, 0, 4, 0x11, 0xee, 0, 41]).is_some());
+    assert!(find(&hello, &[0, 10, 0, 6, 0, 4, 0, 41, 0x11, 0xee]).is_some());
     assert!(find(&hello, &[0, 13, 0, 4, 0, 2, 7, 8]).is_some());
     assert!(find(&hello, &[0, 43, 0, 3, 2, 3, 4]).is_some());
 }
@@ -155,7 +152,7 @@ fn a_server_without_its_certificates_key_is_refused() {
 fn a_key_share_off_the_curve_ends_the_handshake() {
     let pki = Pki::new();
     let refusal = Err(PeerMisbehaved::InvalidKeyShare.into());
-    let mut client = client(pki.client_with(with_groups(&[sm_rustls::CURVE_SM2])));
+    let mut client = client(pki.client_config(SUITES[0]));
     let mut client_hello = output(&mut client);
     let mut honest = server(pki.server_config());
     input(&mut honest, &client_hello).unwrap();

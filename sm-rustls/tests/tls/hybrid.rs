@@ -5,35 +5,64 @@ use crate::{
     connections::handshake,
 };
 use rustls::{
-    HandshakeKind, PeerMisbehaved,
+    ClientConfig,
+    HandshakeKind::{self, Full, FullWithHelloRetryRequest, Resumed},
+    PeerMisbehaved,
     crypto::{CryptoProvider, SupportedKxGroup},
 };
-use sm_rustls::{CURVE_SM2, CURVE_SM2_MLKEM768, provider};
+use sm_rustls::{BOTH_KEY_SHARES, CURVE_SM2, CURVE_SM2_MLKEM768, post_quantum_provider, provider};
 use std::sync::Arc;
 
-pub(crate) fn with_groups(groups: &[&'static dyn SupportedKxGroup]) -> CryptoProvider {
+fn with_groups(groups: &[&'static dyn SupportedKxGroup]) -> CryptoProvider {
     CryptoProvider {
         kx_groups: groups.into(),
         ..provider()
     }
 }
 
+/// The group and the kind of a first handshake, after which a second must resume at once.
+fn negotiate(pki: &Pki, clients: ClientConfig, servers: CryptoProvider) -> (u16, HandshakeKind) {
+    let (clients, servers) = (Arc::new(clients), Arc::new(pki.server_with(servers)));
+    let [first, second] = [(); 2].map(|()| {
+        let [side, _] = handshake(client(clients.clone()), server(servers.clone())).unwrap();
+        let group = side.negotiated_key_exchange_group().unwrap().name();
+        (group.into(), side.handshake_kind().unwrap())
+    });
+    assert_eq!(second, (first.0, Resumed));
+    first
+}
+
 #[test]
-fn a_peer_with_either_group_alone_needs_no_second_hello() {
+fn each_pair_of_providers_finds_the_group_that_the_client_prefers() {
+    let pki = Pki::new();
+    let old: fn() -> _ = || with_groups(&[CURVE_SM2]);
+    let strict: fn() -> _ = || with_groups(&[CURVE_SM2_MLKEM768]);
+    for (clients, servers, expected) in [
+        (provider as fn() -> _, old, (41, Full)),
+        (old, provider, (41, Full)),
+        (old, post_quantum_provider, (41, Full)),
+        (provider, provider, (41, Full)),
+        (provider, strict, (0x11ee, FullWithHelloRetryRequest)),
+        (post_quantum_provider, provider, (0x11ee, Full)),
+        (post_quantum_provider, old, (41, FullWithHelloRetryRequest)),
+    ] {
+        assert_eq!(
+            negotiate(&pki, pki.client_with(clients()), servers()),
+            expected
+        );
+    }
+}
+
+#[test]
+fn with_both_shares_no_server_needs_a_second_hello() {
     let pki = Pki::new();
     for group in [CURVE_SM2, CURVE_SM2_MLKEM768] {
-        let alone = || with_groups(&[group]);
-        for (clients, servers) in [(provider(), alone()), (alone(), provider())] {
-            let clients = Arc::new(pki.client_with(clients));
-            let servers = Arc::new(pki.server_with(servers));
-            for kind in [HandshakeKind::Full, HandshakeKind::Resumed] {
-                for side in handshake(client(clients.clone()), server(servers.clone())).unwrap() {
-                    let chosen = side.negotiated_key_exchange_group().unwrap();
-                    assert_eq!(chosen.name(), group.name());
-                    assert_eq!(side.handshake_kind(), Some(kind));
-                }
-            }
-        }
+        let mut clients = pki.client_with(post_quantum_provider());
+        clients.kx_selector = BOTH_KEY_SHARES;
+        assert_eq!(
+            negotiate(&pki, clients, with_groups(&[group])),
+            (group.name().into(), Full)
+        );
     }
 }
 

@@ -1,8 +1,8 @@
-//! Child processes that can be waited on for a bounded time, and that end with their test.
+//! What the live tests share: child processes that can be waited on for a bounded time, and that
+//! end with their test.
 
-use crate::common::find;
 use std::{
-    fs,
+    env, fs,
     io::Write,
     process::{Child, ChildStdin, Command, Stdio},
     thread,
@@ -10,10 +10,11 @@ use std::{
 };
 use tempfile::NamedTempFile;
 
-pub(crate) const TIMEOUT: Duration = Duration::from_secs(30);
+/// How long anything may take before its test fails.
+pub const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Polls until `ready` gives a value, or gives `None` after the timeout.
-pub(crate) fn poll<T>(mut ready: impl FnMut() -> Option<T>) -> Option<T> {
+pub fn poll<T>(mut ready: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     while start.elapsed() < TIMEOUT {
         if let Some(value) = ready() {
@@ -24,22 +25,32 @@ pub(crate) fn poll<T>(mut ready: impl FnMut() -> Option<T>) -> Option<T> {
     None
 }
 
-/// OpenSSL 4 with `arguments`, which are split at spaces.
-pub(crate) fn openssl(arguments: &str) -> Command {
-    let program = std::env::var_os("SM_OPENSSL4").expect("SM_OPENSSL4 names OpenSSL 4's program");
+/// The program that the environment `variable` names, with `arguments`, which are split at spaces.
+pub fn program(variable: &str, arguments: &str) -> Command {
+    let program = env::var_os(variable).unwrap_or_else(|| panic!("`.ci/tls` sets {variable}"));
     let mut command = Command::new(program);
     command.args(arguments.split_whitespace());
     command
 }
 
-pub(crate) struct Process {
+/// An example of the workspace, which must have been built.
+pub fn example(name: &str) -> Command {
+    // The test is in `deps`, which is beside `examples`.
+    let test = env::current_exe().unwrap();
+    Command::new(test.ancestors().nth(2).unwrap().join("examples").join(name))
+}
+
+/// A child whose output is kept. Dropping this kills it.
+#[derive(Debug)]
+pub struct Process {
     child: Child,
     stdout: NamedTempFile,
     stderr: NamedTempFile,
 }
 
 impl Process {
-    pub(crate) fn start(command: &mut Command) -> Self {
+    /// Starts `command`.
+    pub fn start(command: &mut Command) -> Self {
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
         let child = command
             .stdin(Stdio::piped())
@@ -54,7 +65,8 @@ impl Process {
         }
     }
 
-    pub(crate) fn type_in(&mut self, text: &str) {
+    /// Writes to its standard input.
+    pub fn type_in(&mut self, text: &str) {
         self.child
             .stdin
             .as_mut()
@@ -63,28 +75,30 @@ impl Process {
             .unwrap();
     }
 
-    pub(crate) fn take_stdin(&mut self) -> ChildStdin {
+    /// Its standard input, for another thread to write to.
+    pub fn take_stdin(&mut self) -> ChildStdin {
         self.child.stdin.take().unwrap()
     }
 
-    pub(crate) fn stdout(&self) -> Vec<u8> {
+    /// Its standard output so far.
+    pub fn stdout(&self) -> Vec<u8> {
         fs::read(&self.stdout).unwrap()
     }
 
     /// Waits for a whole line with `text` in either output, and returns the rest of that line.
     #[track_caller]
-    pub(crate) fn expect(&self, text: &str) -> String {
+    pub fn expect(&self, text: &str) -> String {
         let rest = poll(|| {
             let output = self.output();
-            let rest = &output[find(&output, text.as_bytes())? + text.len()..];
-            Some(String::from_utf8_lossy(&rest[..find(rest, b"\n")?]).into_owned())
+            let output = String::from_utf8_lossy(&output);
+            Some(output.split_once(text)?.1.split_once('\n')?.0.to_owned())
         });
         rest.unwrap_or_else(|| panic!("no {text:?} in:\n{}", self.log()))
     }
 
     /// Waits for the end, and asserts whether it was a success.
     #[track_caller]
-    pub(crate) fn expect_exit(&mut self, success: bool) {
+    pub fn expect_exit(&mut self, success: bool) {
         let status = poll(|| self.child.try_wait().unwrap());
         assert_eq!(
             status.map(|status| status.success()),
@@ -98,7 +112,8 @@ impl Process {
         [self.stdout(), fs::read(&self.stderr).unwrap()].concat()
     }
 
-    fn log(&self) -> String {
+    /// The end of both outputs, for a failing test to show.
+    pub fn log(&self) -> String {
         let output = self.output();
         String::from_utf8_lossy(&output[output.len().saturating_sub(6000)..]).into_owned()
     }
