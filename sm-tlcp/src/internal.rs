@@ -1,13 +1,17 @@
-//! Hooks for this project's constant-time checks and fuzz targets. Outside the public API.
+//! Hooks for this project's constant-time checks. Outside the public API.
 
 use crate::{
-    connection::Connection,
     premaster,
     record::{
         cbc::OpeningKey,
         header::{Content, Label},
     },
+    schedule::{Master, Randoms},
+    side::Side,
+    suite::Mode,
 };
+use sm_pki::PrivateKey;
+use std::hint::black_box;
 
 /// Opens `body` as the first CBC record of data under these keys, and gives the plaintext's length.
 #[inline(never)]
@@ -20,15 +24,14 @@ pub fn open_cbc(mac_key: &[u8; 32], key: &[u8; 16], body: &mut [u8]) -> Option<u
     Some(plaintext.len())
 }
 
-/// Overwrites `premaster` with `decrypted` if that has the right version.
+/// Goes as a server does from an encrypted premaster to the keys, and to its verdict on `finished`.
 #[inline(never)]
-pub fn adopt_premaster(premaster: &mut [u8; 48], decrypted: &[u8; 48]) {
-    premaster::adopt_if_good(premaster, decrypted);
-}
-
-/// Seals any record at all, as a hostile peer can. The low two bits of `kind` choose its type.
-pub fn send_record(connection: &mut Connection, kind: u8, fragment: &[u8]) {
-    use Content::*;
-    let content = [ChangeCipherSpec, Alert, Handshake, Data][usize::from(kind % 4)];
-    connection.sender.record(content, fragment).unwrap();
+pub fn finish_ecc(key: &dyn PrivateKey, ciphertext: &[u8], finished: &[u8; 12]) -> Option<bool> {
+    let randoms = Randoms {
+        client: [1; 32],
+        server: [2; 32],
+    };
+    let master = Master::new(&premaster::recover(key, ciphertext).ok()?, &randoms);
+    black_box(master.expand(Mode::Cbc, &randoms));
+    Some(master.accepts(Side::Client, &[3; 32], finished))
 }

@@ -26,6 +26,8 @@ mod schedule;
 mod session;
 mod side;
 mod suite;
+#[cfg(feature = "rustls")]
+mod tls_configs;
 mod verifier;
 mod wire;
 

@@ -1,7 +1,10 @@
 //! TLCP and TLS on one port, blocking.
 
-use super::stream::Stream;
-use crate::{config::server::ServerConfig, handshake::Handshake, record::header::is_tlcp};
+use super::{stream::Stream, transfer};
+use crate::{
+    config::server::ServerConfig, error::Error, handshake::Handshake, record::header::is_tlcp,
+    tls_configs::TlsConfigs,
+};
 use rustls::{ServerConnection, StreamOwned};
 use std::{
     io::{self, Read, Write},
@@ -12,13 +15,22 @@ use std::{
 #[derive(Clone, Debug)]
 pub struct Acceptor {
     tlcp: ServerConfig,
-    tls: Arc<rustls::ServerConfig>,
+    tls: TlsConfigs,
 }
 
 impl Acceptor {
-    /// **A client chooses its protocol**, so demand certificates in both configurations or neither.
+    /// **A client chooses its protocol**, so demand certificates in every configuration or none.
     pub fn new(tlcp: ServerConfig, tls: Arc<rustls::ServerConfig>) -> Self {
+        let tls = TlsConfigs::new(tls);
         Self { tlcp, tls }
+    }
+
+    /// Adds another kind of TLS, such as the ordinary one after RFC 8998. A client gets the first
+    /// configuration whose provider has a suite, a group and a signature scheme that it offers.
+    #[must_use]
+    pub fn with_more_tls(mut self, tls: Arc<rustls::ServerConfig>) -> Self {
+        self.tls.push(tls);
+        self
     }
 
     /// Makes a server's handshake in the client's protocol.
@@ -34,12 +46,38 @@ impl Acceptor {
             handshake.receive(&start)?;
             return Ok(Accepted::Tlcp(Stream::establish(handshake, io)?.into()));
         }
-        let mut tls = ServerConnection::new(self.tls.clone()).map_err(io::Error::other)?;
-        tls.read_tls(&mut &start[..])?;
+        let mut tls = self.start_tls(&start, &mut io)?;
         while tls.is_handshaking() {
             tls.complete_io(&mut io)?;
         }
         Ok(Accepted::Tls(StreamOwned::new(tls, io).into()))
+    }
+
+    /// Reads the rest of a TLS hello, and takes the configuration for it.
+    fn start_tls(
+        &self,
+        start: &[u8],
+        io: &mut (impl Read + Write),
+    ) -> io::Result<ServerConnection> {
+        let mut acceptor = rustls::server::Acceptor::default();
+        acceptor.read_tls(&mut { start })?;
+        let hello = loop {
+            if transfer::retrying(|| acceptor.read_tls(io))? == 0 {
+                return Err(Error::hung_up().into());
+            }
+            if let Some(hello) = acceptor.accept().transpose() {
+                break hello;
+            }
+        };
+        let tls = hello.and_then(|hello| {
+            let config = self.tls.choose(&hello.client_hello());
+            hello.into_connection(config)
+        });
+        tls.map_err(|(error, mut alert)| {
+            // The refusal is what to report, even if the alert cannot be sent.
+            let _ = alert.write_all(io).and_then(|()| io.flush());
+            io::Error::new(io::ErrorKind::InvalidData, error)
+        })
     }
 }
 

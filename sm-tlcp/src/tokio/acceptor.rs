@@ -1,7 +1,10 @@
 //! TLCP and TLS on one port, on tokio.
 
 use super::stream::Stream;
-use crate::{config::server::ServerConfig, handshake::Handshake, record::header::is_tlcp};
+use crate::{
+    config::server::ServerConfig, handshake::Handshake, record::header::is_tlcp,
+    tls_configs::TlsConfigs,
+};
 use std::{
     io,
     pin::Pin,
@@ -9,19 +12,28 @@ use std::{
     task::{Context, Poll},
 };
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
-use tokio_rustls::{TlsAcceptor, server::TlsStream};
+use tokio_rustls::{LazyConfigAcceptor, server::TlsStream};
 
 /// Serves TLCP and TLS on one port. The version in a client's first record tells them apart.
 #[derive(Clone, Debug)]
 pub struct Acceptor {
     tlcp: ServerConfig,
-    tls: Arc<rustls::ServerConfig>,
+    tls: TlsConfigs,
 }
 
 impl Acceptor {
-    /// **A client chooses its protocol**, so demand certificates in both configurations or neither.
+    /// **A client chooses its protocol**, so demand certificates in every configuration or none.
     pub fn new(tlcp: ServerConfig, tls: Arc<rustls::ServerConfig>) -> Self {
+        let tls = TlsConfigs::new(tls);
         Self { tlcp, tls }
+    }
+
+    /// Adds another kind of TLS, such as the ordinary one after RFC 8998. A client gets the first
+    /// configuration whose provider has a suite, a group and a signature scheme that it offers.
+    #[must_use]
+    pub fn with_more_tls(mut self, tls: Arc<rustls::ServerConfig>) -> Self {
+        self.tls.push(tls);
+        self
     }
 
     /// Makes a server's handshake in the client's protocol.
@@ -42,11 +54,11 @@ impl Acceptor {
                 Stream::establish(handshake, io).await?.into(),
             ));
         }
-        let mut replayed = Ok(0);
-        let accept = TlsAcceptor::from(self.tls.clone())
-            .accept_with(io, |tls| replayed = tls.read_tls(&mut &start[..]));
-        replayed?;
-        Ok(Accepted::Tls(accept.await?.into()))
+        let mut acceptor = rustls::server::Acceptor::default();
+        acceptor.read_tls(&mut &start[..])?;
+        let begun = LazyConfigAcceptor::new(acceptor, io).await?;
+        let config = self.tls.choose(&begun.client_hello());
+        Ok(Accepted::Tls(begun.into_stream(config).await?.into()))
     }
 }
 

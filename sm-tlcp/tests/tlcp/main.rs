@@ -1,5 +1,6 @@
 //! TLCP between our own client and server, and against a hostile peer.
 
+mod acceptors;
 mod certificates;
 mod common;
 mod connections;
