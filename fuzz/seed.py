@@ -194,6 +194,17 @@ def sm4_many() -> Seeds:
         yield mode, key + key + b"\1" + size.to_bytes(2) + message(bytes(9 * size))
 
 
+def tlcp() -> Seeds:
+    """Each course under each suite, from each side; an impostor; and a hello with extensions."""
+    extensions = bytes.fromhex("00000006000400000161 001000050003026832 ff01000100")
+    for side in (0, 1):
+        for suite in range(4):
+            for course in range(3):
+                yield side, bytes([suite, course]) + bytes(30)
+        yield side, bytes([0, 1, 1])
+        yield side, bytes([2, 1, 0, 3]) + field(extensions)
+
+
 def main() -> None:
     sm2 = (arithmetic, certificate, ciphertext, key_file, signature, sm2_many)
     for target in (*sm2, sm3, sm4, sm4_many, pki):

@@ -14,7 +14,8 @@ class Target:
     """An algorithm on one architecture."""
 
     # Functions, each with an instruction that it must hold, with no call between its uses.
-    kernels: Sequence[tuple[str, str]]
+    # None for a protocol, which has no back ends of its own.
+    kernels: Sequence[tuple[str, str]] | None
     # Back ends to trace, each with the functions that its traces must enter.
     traced: Mapping[str, Sequence[str]]
     # The operations to trace. By default, all of them.

@@ -47,6 +47,8 @@ def main(executable: str, *algorithms: str) -> None:
     arch, functions = architecture(executable), disassemble(executable)
     faults, names = [], set()
     for algorithm, target in targets(arch, algorithms).items():
+        if target.kernels is None:
+            continue
         faults += [fault(functions, *kernel, target.may_call) for kernel in target.kernels]
         faults += missing(functions, target.may_call)
         names |= {name for name, _ in target.kernels}

@@ -13,6 +13,8 @@ mod sm2;
 mod sm3;
 #[cfg(feature = "sm4")]
 mod sm4;
+#[cfg(feature = "tlcp")]
+mod tlcp;
 
 use secrets::{Operation, Pattern, Secrets};
 use std::{env, process::ExitCode};
@@ -63,6 +65,8 @@ fn cases() -> Vec<Case> {
         let backends = Backend::available();
         cases.extend(cases_of("sm4", backends, Backend::name, sm4::OPERATIONS));
     }
+    #[cfg(feature = "tlcp")]
+    cases.extend(cases_of("tlcp", once(), |()| "detected", tlcp::OPERATIONS));
     let leaks = controls::OPERATIONS;
     cases.extend(cases_of("control", once(), |()| "leaky", leaks));
     cases
