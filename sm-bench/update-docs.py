@@ -106,6 +106,7 @@ def peers(bench: Bench) -> Parts:
     ratios = {row["row"]: f"{row['ratio']:.2f}×" for row in rows}
     headline = ["sm4-gcm-seal-16k", "sm3-16k", "sm2-sign", "sm2-verify", "sm2-many-verify"]
     gcm, sm3, sign, verify, many = (ratios[key] for key in headline)
+    handshake = ratios["tlcp-handshake-ecc"]
     heading = ["Work", "Ours", "Fastest peer", "Ratio", "Quartiles", "RustCrypto"]
     return {
         "machine": table(
@@ -127,12 +128,14 @@ def peers(bench: Bench) -> Parts:
             f"On one core of {facts['cpu']}, against the fastest of Intel's ippcp\n"
             f"and crypto_mb, libgcrypt, OpenSSL and Go's gmsm: SM4-GCM is {gcm} as fast, SM3 {sm3},\n"
             f"SM2 signing {sign}, verifying {verify}, and verifying 64 signatures at once {many}.\n"
+            f"A TLCP handshake is {handshake} as fast as Tongsuo's.\n"
             f"shangmi is the slower in {lost or 'none'} of the {len(outside)} comparisons with them."
         ),
         "headline-zh": (
             f"在 {facts['cpu']} 的单核上，与 Intel ippcp、crypto_mb、libgcrypt、\n"
             f"OpenSSL 和 Go 的 gmsm 中最快者相比，速度之比为：SM4-GCM {gcm}，SM3 {sm3}，\n"
             f"SM2 签名 {sign}，验签 {verify}，批量验证 64 个签名 {many}。\n"
+            f"TLCP 握手的速度为铜锁（Tongsuo）的 {handshake}。\n"
             f"在与这些库的 {len(outside)} 项对比中，shangmi 较慢的有 {lost} 项。"
         ),
     }
@@ -240,10 +243,17 @@ def small_targets(_: Bench) -> Parts:
     return {"small-targets": table(heading, rows)}
 
 
+def connections(_: Bench) -> Parts:
+    log = output("bash", str(ROOT / ".ci/tls"), "memory", "--nocapture")
+    found = re.findall(r"^memory of (.+): client (\d+) B, server (\d+) B", log, re.MULTILINE)
+    rows = ([kind, *(f"{int(size):,}" for size in both)] for kind, *both in found)
+    return {"connections": table(["Handshake", "Blocking client", "Server on tokio"], rows)}
+
+
 TIMED: dict[str, Callable[[Bench], Parts]] = {
     section.__name__: section for section in (peers, study, backends, sm2, kdf, leakage)
 }
-SECTIONS = TIMED | {"small-targets": small_targets}
+SECTIONS = TIMED | {"small-targets": small_targets, "connections": connections}
 
 
 def rewrite(parts: Parts) -> None:
@@ -267,7 +277,7 @@ def main() -> None:
         "sections",
         nargs="*",
         metavar="SECTION",
-        help=f"of {', '.join(SECTIONS)}; by default all but the last",
+        help=f"of {', '.join(SECTIONS)}; by default all but the last two",
     )
     parser.add_argument("--core", help="a name to put before the CPU's own, such as 'Zen 4'")
     parser.add_argument("--program", default=str(ROOT / "target/release/sm-bench"))

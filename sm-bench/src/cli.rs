@@ -62,7 +62,7 @@ impl Cli {
 pub(crate) enum Command {
     /// SM2, SM3 and SM4 against RSA, ECDSA, SHA-256 and AES (the default)
     Study(StudyArgs),
-    /// Ours against Intel's libraries, libgcrypt, OpenSSL, gmsm and RustCrypto
+    /// Ours against Intel's libraries, libgcrypt, OpenSSL, gmsm, Tongsuo and RustCrypto
     Peers(PeersArgs),
     /// Cycles for every back end that this CPU has
     Backends(Budget),

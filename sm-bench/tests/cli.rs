@@ -153,7 +153,7 @@ fn peers_reports_a_missing_one_and_goes_on() {
     let gmsm = peers.iter().find(|row| row["peer"] == "gmsm").unwrap();
     assert_eq!(gmsm["found"], false);
     assert!(gmsm["install"].as_str().unwrap().contains("Go"));
-    for name in ["ippcp", "crypto_mb", "libgcrypt 1.12"] {
+    for name in ["ippcp", "crypto_mb", "libgcrypt 1.12", "Tongsuo"] {
         let peer = peers.iter().find(|row| row["peer"] == name).unwrap();
         assert!(peer["install"].as_str().unwrap().contains("install-peers"));
         assert!(

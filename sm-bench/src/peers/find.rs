@@ -2,7 +2,7 @@
 
 use super::{
     crypto_mb::CryptoMb, gcrypt::Libgcrypt, gmsm::Gmsm, ippcp::Ippcp, openssl::OpenSsl, peer::Peer,
-    places, rustcrypto::RustCrypto,
+    places, rustcrypto::RustCrypto, tongsuo::Tongsuo,
 };
 use crate::{
     error::Result,
@@ -56,6 +56,7 @@ pub(super) fn find(openssl4: Option<&Path>) -> Result<Found> {
             boxed(Gmsm::find()),
             "Go 1.25 or later, which fetches gmsm on the first run",
         ),
+        ("Tongsuo", boxed(Tongsuo::find()), SCRIPT),
         ("RustCrypto", boxed(Ok(RustCrypto)), ""),
     ];
     let columns = [

@@ -1,22 +1,19 @@
 //! The Go module gmsm, driven through the program in `gmsm/`.
 
-use super::{peer::Peer, places};
+use super::{
+    peer::Peer,
+    program::{self, Remote},
+};
 use crate::{
     child::Child,
     error::Result,
     machine,
-    measure::job::{Job, Operation},
+    measure::job::Job,
     sys::affinity,
     work::{IV, KEY, OTHER_SECRET, SECRET, TWEAK_KEY, Task, Work, Z, given},
 };
 use base16ct::lower as hex;
-use digest::Digest;
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-    process::{self, Command},
-    time::Duration,
-};
+use std::{env, path::PathBuf, process::Command};
 
 const GO_MOD: &str = include_str!("../../gmsm/go.mod");
 const SOURCES: [(&str, &str); 4] = [
@@ -33,40 +30,11 @@ pub(super) struct Gmsm {
 impl Gmsm {
     /// Builds the Go program, unless the cache has it from these sources and this version of Go.
     pub(super) fn find() -> Result<Self> {
-        let mut identity = shangmi_sm3::Sm3::new_with_prefix(go(&["version"], Path::new("/"))?);
-        SOURCES.iter().for_each(|(_, text)| identity.update(text));
-        let name = format!("gmsm-{}", hex::encode_string(&identity.finalize()[..8]));
-        let program = places::cache_folder()?.join(name);
-        if !program.exists() {
-            // A folder of its own and a rename keep two runs from seeing half of each other's work.
-            let folder = program.with_extension(process::id().to_string());
-            let built = build(&folder, &program);
-            let _ = fs::remove_dir_all(&folder);
-            built.map_err(|error| format!("building {}: {error}", program.display()))?;
-        }
+        let version = program::output(Command::new("go").arg("version").current_dir("/"))?;
+        let mut build = Command::new("go");
+        build.args(["build", "-buildvcs=false", "-o", "program", "."]);
+        let program = program::cached("gmsm", &version, &SOURCES, build.env("GOWORK", "off"))?;
         Ok(Self { program })
-    }
-}
-
-fn build(folder: &Path, program: &Path) -> Result<()> {
-    fs::create_dir_all(folder)?;
-    for (name, text) in SOURCES {
-        fs::write(folder.join(name), text)?;
-    }
-    go(&["build", "-buildvcs=false", "-o", "program", "."], folder)?;
-    Ok(fs::rename(folder.join("program"), program)?)
-}
-
-fn go(arguments: &[&str], folder: &Path) -> Result<Vec<u8>> {
-    let output = Command::new("go")
-        .args(arguments)
-        .current_dir(folder)
-        .env("GOWORK", "off")
-        .output();
-    let output = output.map_err(|error| format!("cannot run go: {error}"))?;
-    match output.status.success() {
-        true => Ok(output.stdout),
-        false => Err(String::from_utf8_lossy(&output.stderr).trim().into()),
     }
 }
 
@@ -110,19 +78,5 @@ impl Peer for Gmsm {
 
     fn uses_gfni(&self) -> bool {
         machine::has_gfni() && env::var_os("DISABLE_GFNI").is_none_or(|value| value != "1")
-    }
-}
-
-struct Remote(Child);
-
-impl Operation for Remote {
-    fn output(&mut self) -> Result<Vec<u8>> {
-        Ok(hex::decode_vec(self.0.ask("output")?)?)
-    }
-
-    fn time(&mut self, count: u64) -> Result<Duration> {
-        Ok(Duration::from_nanos(
-            self.0.ask(&format!("time {count}"))?.parse()?,
-        ))
     }
 }

@@ -1,4 +1,4 @@
-//! `sm-bench peers`: our libraries beside Intel's, libgcrypt, OpenSSL, gmsm and RustCrypto.
+//! `sm-bench peers`: our libraries beside Intel's, libgcrypt, OpenSSL, gmsm, Tongsuo and RustCrypto.
 
 mod crypto_mb;
 mod find;
@@ -8,11 +8,13 @@ mod ippcp;
 mod openssl;
 mod peer;
 mod places;
+mod program;
 mod race;
 mod rows;
 mod rustcrypto;
 mod tables;
 mod thresholds;
+mod tongsuo;
 
 pub(crate) use rows::select;
 

@@ -3,7 +3,7 @@
 use crate::{
     error::Result,
     measure::job::Job,
-    work::{Batch, Task, Work},
+    work::{Batch, Task, Tlcp, Work},
 };
 
 /// Another library for the same algorithms.
@@ -16,6 +16,11 @@ pub(super) trait Peer {
 
     /// Its call for all of `batch` at once, if it has one.
     fn batch_job(&self, _: &Batch) -> Result<Option<Job>> {
+        Ok(None)
+    }
+
+    /// Its client and server doing `work` with `message`, if it speaks TLCP.
+    fn tlcp_job(&self, _: Tlcp, _message: &[u8]) -> Result<Option<Job>> {
         Ok(None)
     }
 

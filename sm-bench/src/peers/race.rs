@@ -109,7 +109,10 @@ fn enter(
             Some(backends.job(|| ours::job(&Task::new(Work::Ctr, task.message.clone())))?)
         }
         Contender::Ours | Contender::SingleCall => Some(backends.job(|| ours::job(task))?),
-        Contender::Peer(peer) => peer.job(task)?,
+        Contender::Peer(peer) => match task.work {
+            Work::Tlcp(work) => peer.tlcp_job(work, &task.message)?,
+            _ => peer.job(task)?,
+        },
     };
     job.map(|job| Ok((task.checked(job)?, 1))).transpose()
 }

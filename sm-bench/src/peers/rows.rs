@@ -4,10 +4,12 @@ use crate::{
     error::{Result, Usage},
     work::{
         ITEMS,
+        Tlcp::{Handshake, Record},
         Work::{self, *},
     },
 };
 use Kind::*;
+use sm_tlcp::Suite::{EccCbc, EccGcm, EcdheGcm};
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
@@ -98,6 +100,11 @@ pub(super) const ROWS: &[Row] = &[
     row("sm2-many-encrypt",    "SM2 encrypt, 64 messages of 32 B",     Encrypt,         32,       ManyOwn),
     row("sm2-many-decrypt",    "SM2 decrypt, 64 messages of 32 B",     Decrypt,         32,       ManyOwn),
     row("sm2-many-no-ifma",    "SM2 sign, 64 at once, without IFMA",   Sign,            32,       ManyNoIfma),
+
+    row("tlcp-handshake-ecc",   "TLCP handshake, ECC",           Tlcp(Handshake(EccGcm)),   32,       One),
+    row("tlcp-handshake-ecdhe", "TLCP handshake, ECDHE, mutual", Tlcp(Handshake(EcdheGcm)), 32,       One),
+    row("tlcp-gcm",             "TLCP record, GCM, 16 KiB",      Tlcp(Record(EccGcm)),      16 * KIB, One),
+    row("tlcp-cbc",             "TLCP record, CBC, 16 KiB",      Tlcp(Record(EccCbc)),      16 * KIB, One),
 ];
 
 /// The rows whose keys contain any of `words`, each of which must match something.

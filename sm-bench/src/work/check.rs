@@ -4,6 +4,7 @@ use super::{
     batch::{Batch, ITEMS},
     exchange, reference,
     task::{Task, Work},
+    tlcp,
 };
 use crate::{error::Result, measure::job::Job};
 
@@ -24,6 +25,7 @@ impl Task {
             }
             Work::Decrypt | Work::GcmOpen => output == self.message,
             Work::Exchange => exchange::initiator_agrees(output),
+            Work::Tlcp(work) => output == tlcp::expected(work, &self.message),
             _ => output == reference::job(self)?.output()?,
         };
         right

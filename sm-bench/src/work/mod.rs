@@ -10,9 +10,11 @@ pub(crate) mod many;
 pub(crate) mod ours;
 pub(crate) mod reference;
 mod task;
+pub(crate) mod tlcp;
 
 pub(crate) use batch::{Batch, ITEMS};
 pub(crate) use given::{given, public_key};
 pub(crate) use task::{
-    ID, IV, KEY, NONCE, OTHER_SECRET, SECRET, TAG_SIZE, TWEAK_KEY, Task, Work, Z, random_bytes,
+    ID, IV, KEY, NONCE, OTHER_SECRET, SECRET, TAG_SIZE, TWEAK_KEY, Task, Tlcp, Work, Z,
+    random_bytes,
 };

@@ -4,6 +4,7 @@ use super::{
     exchange, generic,
     given::given,
     task::{ID, IV, KEY, NONCE, SECRET, TWEAK_KEY, Task, Work, Z},
+    tlcp,
 };
 use crate::{
     error::Result,
@@ -53,6 +54,7 @@ pub(crate) fn job(task: &Task) -> Result<Job> {
             job::succeeding(move || Ok(key.verify(&message, &signature)?))
         }
         Work::Exchange => exchange::responder(&given(task)?)?,
+        Work::Tlcp(work) => tlcp::job(work, message)?,
         _ => generic::sm2_job!(shangmi_sm2, shangmi_sm2::ecdh::diffie_hellman, task),
     })
 }

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use digest::Digest;
+use sm_tlcp::Suite;
 
 pub(crate) const KEY: [u8; 16] = *b"sm-bench: a key.";
 pub(crate) const TWEAK_KEY: [u8; 16] = *b"a second XTS key";
@@ -56,6 +57,29 @@ pub(crate) enum Work {
     Decrypt,
     /// Answers the given R_A without confirmation. Gives a 16-byte key, then R_B.
     Exchange,
+    /// Gives the suite's code, whether the server has the client's certificates, whether the
+    /// session was resumed, and then the message as the server reads it.
+    Tlcp(Tlcp),
+}
+
+/// What a TLCP client and its server do together, in one thread, joined in memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tlcp {
+    /// A full handshake. The client has certificates if the suite needs them.
+    Handshake(Suite),
+    /// The client writes the message as one record, and the server reads it.
+    Record(Suite),
+}
+
+impl Tlcp {
+    pub(crate) fn suite(self) -> Suite {
+        let (Self::Handshake(suite) | Self::Record(suite)) = self;
+        suite
+    }
+
+    pub(crate) fn is_mutual(self) -> bool {
+        self.suite().has_forward_secrecy()
+    }
 }
 
 impl Work {
