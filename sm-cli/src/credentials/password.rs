@@ -1,0 +1,89 @@
+//! Passwords, from a file or a prompt and never from an argument.
+
+use crate::{
+    failure::{About, Failure, Result},
+    files::input::{Input, SMALL},
+    show,
+};
+use clap::Args;
+use sm_formats::Buffer;
+use std::{
+    cell::OnceCell,
+    io::{self, IsTerminal},
+};
+use zeroize::Zeroizing;
+
+#[derive(Args)]
+pub(crate) struct Password {
+    /// Read the password from this file, less one final line end [default: ask, if one is needed]
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<Input>,
+    /// The file may be a pipe, and so is read once.
+    #[arg(skip)]
+    cache: OnceCell<Buffer>,
+}
+
+impl Password {
+    pub(crate) fn is_given(&self) -> bool {
+        self.password_file.is_some()
+    }
+
+    /// The password of the file, if that was given.
+    pub(crate) fn given(&self) -> Result<Option<&[u8]>> {
+        if let (Some(file), None) = (&self.password_file, self.cache.get()) {
+            let _ = self.cache.set(read(file)?);
+        }
+        Ok(self.cache.get().map(|password| &password[..]))
+    }
+
+    /// Runs `open` on `file`, and again with a typed password if its error `is_locked`.
+    pub(crate) fn unlock<T, E>(
+        &self,
+        file: &Input,
+        open: impl Fn(Option<&[u8]>) -> std::result::Result<T, E>,
+        is_locked: impl Fn(&E) -> bool,
+    ) -> Result<std::result::Result<T, E>> {
+        match open(self.given()?) {
+            Err(error) if is_locked(&error) && !self.is_given() => {
+                Ok(open(Some(&prompt(&format!("Password for {file}"))?)))
+            }
+            result => Ok(result),
+        }
+    }
+
+    /// The password for a new file: that of `file`, or else this one, or else one typed twice.
+    pub(crate) fn choose(&self, file: Option<&Input>) -> Result<Buffer> {
+        if let Some(file) = file {
+            return read(file);
+        }
+        if let Some(password) = self.given()? {
+            return Ok(password.to_vec().into());
+        }
+        let password = prompt("New password")?;
+        match prompt("New password, again")? == password {
+            true => Ok(password),
+            false => Err(Failure::Input("the two passwords differ".into())),
+        }
+    }
+}
+
+fn read(file: &Input) -> Result<Buffer> {
+    let mut password = file.read(SMALL)?;
+    // Notepad and PowerShell mark their text. Unmarked bytes are the password, in any encoding.
+    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&password) {
+        let text = Zeroizing::new(encoding.decode(&password).0.into_owned());
+        password = text.as_bytes().to_vec().into();
+    }
+    let ends = [&b"\r\n"[..], b"\n"];
+    let line = ends.iter().find_map(|end| password.strip_suffix(*end));
+    Ok(line.unwrap_or(&password).to_vec().into())
+}
+
+fn prompt(question: &str) -> Result<Buffer> {
+    if !io::stderr().is_terminal() {
+        let cause = "there is no terminal to ask at, so give --password-file";
+        return Err(Failure::about(question, cause));
+    }
+    let typed = rpassword::prompt_password(show::escape(question.as_bytes()) + ": ");
+    Ok(typed.about(question)?.into_bytes().into())
+}
