@@ -15,6 +15,8 @@ use std::{env, error::Error, fs, path::Path, process::ExitCode};
 /// What each party's files are called, and its name.
 const PARTIES: [(&str, &str); 2] = [("server", "localhost"), ("client", "client")];
 
+static ECDSA: &rcgen::SignatureAlgorithm = &rcgen::PKCS_ECDSA_P256_SHA256;
+
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let [folder] = &arguments[..] else {
@@ -58,11 +60,14 @@ fn write_sm2(folder: &Path) -> Result<(), Box<dyn Error>> {
 fn write_ecdsa(folder: &Path) -> Result<(), Box<dyn Error>> {
     let mut root = CertificateParams::default();
     root.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    let ca = CertifiedIssuer::self_signed(root, KeyPair::generate()?)?;
+    let ca = CertifiedIssuer::self_signed(root, KeyPair::generate_for(ECDSA)?)?;
     fs::write(folder.join("ordinary-root.pem"), ca.pem())?;
 
     for (party, name) in PARTIES {
-        let (key, mut leaf) = (KeyPair::generate()?, CertificateParams::new([name.into()])?);
+        let (key, mut leaf) = (
+            KeyPair::generate_for(ECDSA)?,
+            CertificateParams::new([name.into()])?,
+        );
         leaf.distinguished_name.push(DnType::CommonName, name);
         let pem = key.serialize_pem() + &leaf.signed_by(&key, &ca)?.pem();
         fs::write(folder.join(format!("ordinary-{party}.pem")), pem)?;

@@ -21,7 +21,7 @@ pub enum Suite {
 }
 
 impl Suite {
-    /// Every suite, in the default order of preference.
+    /// Every suite, in a client's default order of preference.
     pub const ALL: &[Self] = &[Self::EcdheGcm, Self::EcdheCbc, Self::EccGcm, Self::EccCbc];
 
     /// Its number on the wire.

@@ -89,9 +89,10 @@ impl Process {
     #[track_caller]
     pub fn expect(&self, text: &str) -> String {
         let rest = poll(|| {
-            let output = self.output();
-            let output = String::from_utf8_lossy(&output);
-            Some(output.split_once(text)?.1.split_once('\n')?.0.to_owned())
+            self.outputs().iter().find_map(|output| {
+                let output = String::from_utf8_lossy(output);
+                Some(output.split_once(text)?.1.split_once('\n')?.0.to_owned())
+            })
         });
         rest.unwrap_or_else(|| panic!("no {text:?} in:\n{}", self.log()))
     }
@@ -108,13 +109,13 @@ impl Process {
         );
     }
 
-    fn output(&self) -> Vec<u8> {
-        [self.stdout(), fs::read(&self.stderr).unwrap()].concat()
+    fn outputs(&self) -> [Vec<u8>; 2] {
+        [self.stdout(), fs::read(&self.stderr).unwrap()]
     }
 
     /// The end of both outputs, for a failing test to show.
     pub fn log(&self) -> String {
-        let output = self.output();
+        let output = self.outputs().concat();
         String::from_utf8_lossy(&output[output.len().saturating_sub(6000)..]).into_owned()
     }
 }

@@ -70,7 +70,8 @@ def step(instruction: Instruction, secret: Places) -> Places:
     read = {place for operand in others for place in places(operand)}
     if mnemonic == "lea":
         read = registers(others[0])
-    if not OVERWRITES.fullmatch(mnemonic) or COMPARES.fullmatch(mnemonic):
+    overwrites = OVERWRITES.fullmatch(mnemonic) or (mnemonic == "imul" and len(others) == 2)
+    if not overwrites or COMPARES.fullmatch(mnemonic):
         read |= written
     if mnemonic in {"xor", "sub"} and others == [first]:
         read = set()

@@ -36,6 +36,8 @@ pub(crate) struct Settings {
     /// Never empty. The first serves any name that no other is for.
     pub(crate) credentials: Vec<Arc<Credentials>>,
     pub(crate) demand: Option<Arc<Demand>>,
+    /// Whether our order of suites counts, and not the client's.
+    pub(crate) imposes_order: bool,
 }
 
 impl ServerConfig {
@@ -50,6 +52,7 @@ impl ServerConfig {
             common: Common::default(),
             credentials: vec![Arc::new(Credentials::for_server(identities.as_ref())?)],
             demand: clients.0,
+            imposes_order: false,
         })))
     }
 
@@ -65,11 +68,15 @@ impl ServerConfig {
         Ok(self)
     }
 
-    /// Accepts only `suites`, and prefers them in this order. The default is [`Suite::ALL`].
+    /// Accepts only `suites`, and prefers them in this order. By default a server takes the
+    /// client's first choice, because tjfoc/gmsm offers a second that it cannot finish.
+    ///
     /// [`ClientAuth`] says when ECDHE can be chosen. Leave it out if your encryption key is in a
     /// device that cannot exchange keys.
     pub fn with_suites(mut self, suites: &[Suite]) -> Self {
-        self.edit().common.set_suites(suites);
+        let settings = self.edit();
+        settings.common.set_suites(suites);
+        settings.imposes_order = true;
         self
     }
 

@@ -24,16 +24,19 @@ pub(super) fn session(
         // These very settings let it in without certificates.
         _ => true,
     };
-    (hello.offers(info.suite.code()) && info.server_name() == host && is_trusted())
+    (hello.rank(info.suite.code()).is_some() && info.server_name() == host && is_trusted())
         .then_some(session)
 }
 
 pub(super) fn suite(config: &Settings, hello: &ClientHello<'_>) -> Result<Suite> {
-    let own = config.common.suites.iter().copied();
-    let shared = own.filter(|suite| hello.offers(suite.code()));
-    let first = shared.clone().next();
+    let mut shared = config.common.suites.clone();
+    shared.retain(|suite| hello.rank(suite.code()).is_some());
+    if !config.imposes_order {
+        shared.sort_by_key(|suite| hello.rank(suite.code()));
+    }
+    let first = shared.first().copied();
     let first_ecc = shared
-        .clone()
+        .into_iter()
         .find(|suite| suite.exchange() == Exchange::Ecc);
     let chosen = match &config.demand {
         None => first_ecc,

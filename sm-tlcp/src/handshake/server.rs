@@ -127,7 +127,7 @@ fn server_hello(
 ) -> Message {
     // We never renegotiate, but a client that knows RFC 5746 may refuse a server that does not.
     let knows_rfc_5746 =
-        client.offers(RENEGOTIATION_SIGNAL) || client.extensions.renegotiated.is_some();
+        client.rank(RENEGOTIATION_SIGNAL).is_some() || client.extensions.renegotiated.is_some();
     let hello = ServerHello {
         version: VERSION,
         random: randoms.server,

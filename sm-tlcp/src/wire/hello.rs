@@ -48,8 +48,9 @@ impl<'a> ClientHello<'a> {
         self.extensions.write(out);
     }
 
-    pub(crate) fn offers(&self, suite: u16) -> bool {
-        self.suites.contains(&suite.to_be_bytes())
+    /// The place of `suite` in the client's order, if it is offered.
+    pub(crate) fn rank(&self, suite: u16) -> Option<usize> {
+        self.suites.iter().position(|&it| it == suite.to_be_bytes())
     }
 }
 

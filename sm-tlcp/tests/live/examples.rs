@@ -81,11 +81,16 @@ fn tongsuo_fetches_a_page_from_the_same_port_over_both_kinds_of_tls() {
     let roots = [site.files.read("root.pem"), ordinary].concat();
     site.files
         .write("root.pem", str::from_utf8(&roots).unwrap());
-    let both = "-ciphersuites TLS_SM4_GCM_SM3:TLS_AES_128_GCM_SHA256";
+    // Tongsuo offers SM2's signatures only if it is told to.
+    let both =
+        "-ciphersuites TLS_SM4_GCM_SM3:TLS_AES_128_GCM_SHA256 -sigalgs sm2sig_sm3:ECDSA+SHA256";
     for (options, suite) in [
-        ("-ciphersuites TLS_SM4_GCM_SM3 -groups curveSM2", "0x00c6"),
         (
-            "-ciphersuites TLS_SM4_CCM_SM3 -groups curveSM2MLKEM768",
+            "-ciphersuites TLS_SM4_GCM_SM3 -groups curveSM2 -sigalgs sm2sig_sm3",
+            "0x00c6",
+        ),
+        (
+            "-ciphersuites TLS_SM4_CCM_SM3 -groups curveSM2MLKEM768 -sigalgs sm2sig_sm3",
             "0x00c7",
         ),
         ("-ciphersuites TLS_AES_128_GCM_SHA256", "0x1301"),

@@ -201,9 +201,12 @@ fn the_name_and_the_application_protocol_arrive() {
 fn the_key_exchange_may_have_the_standards_length_before_it() {
     let files = Files::new();
     let client = We::Client(files.client().with_prefixed_key_exchange());
-    for we in [client, We::Server(files.server())] {
+    let server = We::Server(files.server());
+    for (we, options) in [
+        (client, "-msg"),
+        (server, "-msg -enable_ntls_strict_ecdhe_cke"),
+    ] {
         for suite in ECDHE {
-            let options = "-enable_ntls_strict_ecdhe_cke -msg";
             let (mut stream, mut tongsuo) = established(we.meet(&files, suite, options));
             // The message's header, then the length of 69, then the curve.
             tongsuo.expect("10 00 00 47 00 45 03 00 29 41 04");

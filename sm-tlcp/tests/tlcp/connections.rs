@@ -25,12 +25,22 @@ fn every_suite_carries_data_of_every_size_both_ways() {
 }
 
 #[test]
-fn the_suite_is_the_servers_first_that_the_client_can_finish() {
+fn the_suite_is_the_first_that_the_client_can_finish_in_its_order_or_the_one_set() {
     let with_both = anonymous_client().with_identities(&*CLIENT).unwrap();
     let with_one = anonymous_client().with_identities(&CLIENT[0]).unwrap();
     let optional = ServerConfig::new(&*SERVER, ClientAuth::optional(trust())).unwrap();
     let reordered = server().with_suites(&[Suite::EccCbc, Suite::EcdheGcm]);
+    let as_gmtls = with_both
+        .clone()
+        .with_suites(&[Suite::EccCbc, Suite::EcdheCbc]);
     for (client, server, suite, certificates) in [
+        (&as_gmtls, &server(), Suite::EccCbc, 2),
+        (
+            &as_gmtls,
+            &server().with_suites(Suite::ALL),
+            Suite::EcdheCbc,
+            2,
+        ),
         (&with_both, &server(), Suite::EcdheGcm, 2),
         (&with_both, &reordered, Suite::EccCbc, 2),
         (&with_both, &open_server(), Suite::EccGcm, 0),

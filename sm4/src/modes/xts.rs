@@ -90,6 +90,12 @@ impl Xts {
         }
         let (mut numbers, mut tweaks) = (Scratch::<CHUNK>::new(), Scratch::<WINDOW>::new());
         let whole = size / 16;
+        // A sector that fills a chunk gains nothing from company. The shift is in place of a
+        // division, which the constant-time checks allow nowhere.
+        let together = match whole {
+            CHUNK.. => 1,
+            _ => WINDOW >> whole.next_power_of_two().ilog2(),
+        };
         for mut span in data.chunks_mut(size * CHUNK) {
             let mut count = 0;
             while count * size < span.len() {
@@ -100,11 +106,7 @@ impl Xts {
             self.tweak.crypt(Direction::Encrypt, firsts.into());
 
             while !firsts.is_empty() {
-                // A sector that fills a chunk gains nothing from company.
-                let mut count = 1;
-                while whole < CHUNK && count < firsts.len() && (count + 1) * whole <= WINDOW {
-                    count += 1;
-                }
+                let count = together.min(firsts.len());
                 let (these, sectors);
                 (these, firsts) = firsts.split_at_mut(count);
                 (sectors, span) = span.split_at_mut(count * size);
