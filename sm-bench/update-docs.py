@@ -225,6 +225,46 @@ def leakage(bench: Bench) -> Parts:
     return {"leakage": table(["Target", "Calls", r"Max \|t\|", "Verdict"], rows)}
 
 
+def criterion(pattern: str) -> dict[str, float]:
+    """The median seconds of each benchmark whose name matches."""
+    command = "cargo", "bench", "--manifest-path", str(ROOT / "benches/Cargo.toml")
+    log = output(*command, "--", "--output-format", "bencher", pattern)
+    found = re.findall(r"^test (\S+) \.\.\. bench: +([\d,]+) ns", log, re.MULTILINE)
+    return {name: int(nanoseconds.replace(",", "")) / 1e9 for name, nanoseconds in found}
+
+
+def stack(_: Bench) -> Parts:
+    times = criterion("^clear-stack")
+    depths = [f"{name.split('/')[1]} KiB" for name in times]
+    return {"stack": table(["Depth", *depths], [["Time", *map(duration, times.values())]])}
+
+
+def pki(_: Bench) -> Parts:
+    times = criterion("^pki-")
+    works = {
+        "pki-verify/no-chain": "Verify 256 B, with no chain",
+        "pki-verify/known-signer": "Verify 256 B from a known signer",
+        "pki-verify/known-signer-attributes": "The same, with signed attributes",
+        "pki-verify/new-signer": "Verify 256 B and a new signer's certificate",
+        "pki-hash/sign": "Sign 8 MiB",
+        "pki-hash/sign-detached": "Sign 8 MiB, detached",
+        "pki-hash/verify": "Verify 8 MiB",
+        "pki-hash/verify-detached": "Verify 8 MiB, detached",
+        "pki-encrypt/envelope": "Envelope 8 MiB",
+        "pki-decrypt/envelope": "Open 8 MiB",
+    }
+    rows = (
+        [work, duration(times[name]), f"{times[name] / times[name.split('/')[0] + '/bare']:.2f}×"]
+        for name, work in works.items()
+    )
+    counts = 10_000, 100_000, 1_000_000
+    loads = table(
+        ["Entries in a CRL", *(f"{count:,}" for count in counts)],
+        [["Time to load each", *(duration(times[f"pki-crl/load/{n}"] / n) for n in counts)]],
+    )
+    return {"pki": f"{table(['Work', 'Time', 'Over the bare algorithm'], rows)}\n\n{loads}"}
+
+
 def small_targets(_: Bench) -> Parts:
     log = output("bash", str(ROOT / ".ci/small-targets"))
     found = re.findall(r"^(\S+) +flash +(\d+) B, stack +(\d+) B", log, re.MULTILINE)
@@ -251,7 +291,7 @@ def connections(_: Bench) -> Parts:
 
 
 TIMED: dict[str, Callable[[Bench], Parts]] = {
-    section.__name__: section for section in (peers, study, backends, sm2, kdf, leakage)
+    section.__name__: section for section in (peers, study, backends, sm2, kdf, leakage, stack, pki)
 }
 SECTIONS = TIMED | {"small-targets": small_targets, "connections": connections}
 

@@ -6,6 +6,7 @@ mod pki;
 mod sm2;
 mod sm3;
 mod sm4;
+mod stack;
 mod suite;
 
 use criterion::Criterion;
@@ -29,6 +30,7 @@ fn main() {
     for backend in shangmi_sm2::Backend::available() {
         sm2::benchmarks(&mut Suite::new(&mut criterion, backend.name()), backend);
     }
+    stack::benchmarks(&mut criterion);
     pki::benchmarks(&mut criterion);
     criterion.final_summary();
 }

@@ -17,6 +17,7 @@ use shangmi_sm4::{
         block_padding::{Padding, Pkcs7},
         consts::{U1, U7, U12, U13, U16},
     },
+    hazmat::{GcmDecryptor, GcmEncryptor},
 };
 
 /// Past twice the widest batch of any back end.
@@ -35,6 +36,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         |case, input| aead::<Gcm<U16, U13>>(case, input, Reference::gcm),
         |case, input| aead::<Ccm<U16, U7>>(case, input, Reference::ccm),
         |case, input| aead::<Ccm<U16, U13>>(case, input, Reference::ccm),
+        gcm_in_pieces,
     ]);
     let key = input.array();
     let case = Case {
@@ -177,6 +179,29 @@ fn aead<A: AeadInOut + From<Sm4>>(case: &Case, input: &mut Input, seal: Seal) {
         } else {
             assert!(opened == ciphertext || opened.iter().all(|&byte| byte == 0));
         }
+    }
+}
+
+fn gcm_in_pieces(case: &Case, input: &mut Input) {
+    let (nonce, aad) = (&case.iv[..input.pick(&[12, 1, 16])], input.message(700));
+    let sealed = case.reference.gcm(nonce, &aad, &case.message);
+    let forged = input.damage(&sealed);
+    for cipher in case.ciphers() {
+        let mut encryptor = GcmEncryptor::new(cipher.clone(), nonce, &aad).unwrap();
+        let mut data = case.message.clone();
+        for range in case.chunking.ranges(data.len()) {
+            encryptor.update(&mut data[range]).unwrap();
+        }
+        assert_eq!([&data[..], &encryptor.finish()].concat(), sealed);
+
+        let mut decryptor = GcmDecryptor::new(cipher, nonce, &aad).unwrap();
+        let (ciphertext, tag) = forged.split_last_chunk().unwrap();
+        data.copy_from_slice(ciphertext);
+        for range in case.chunking.ranges(data.len()) {
+            decryptor.update(&mut data[range]).unwrap();
+        }
+        assert_eq!(decryptor.finish(tag).is_ok(), forged == sealed);
+        assert!(forged != sealed || data == case.message);
     }
 }
 

@@ -46,7 +46,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert!(game.data.starts_with(&victim.data));
     if victim.connection.is_some() {
         assert!(!is_impostor);
-        let is_followed = |course| game.said.starts_with(&Scene(side, scene.1, course).script());
+        let is_followed = |course| {
+            game.said
+                .starts_with(&Scene(side, scene.1, course).script())
+        };
         assert!(COURSES.into_iter().any(is_followed), "{:?}", game.said);
     }
 });

@@ -22,5 +22,8 @@ pub(crate) use self::{
     field::Fe,
     formulas::Chord,
     points::{Affine, COMB_WIDTH, Jacobian, Row, ShortProduct, Xyzz},
-    ring::{FieldOps, LANE_TERMS, Lanes, MulPair, Ring},
+    ring::{FieldOps, LANE_TERMS, Lanes, Ring},
 };
+#[cfg(feature = "arithmetic")]
+#[allow(unused_imports, reason = "only one back end multiplies in pairs")]
+pub(crate) use ring::MulPair;

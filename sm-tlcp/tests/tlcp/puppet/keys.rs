@@ -1,6 +1,5 @@
 //! The key schedule and the protection of records, as plainly as the standard states them.
 
-use super::vector;
 use crate::common::Side;
 use shangmi_sm3::{HmacSm3, digest::Mac};
 use shangmi_sm4::{
@@ -8,6 +7,11 @@ use shangmi_sm4::{
     aead::{Aead, KeyInit, Payload},
     cipher::{Array, BlockModeDecrypt, BlockModeEncrypt, KeyIvInit},
 };
+
+/// `bytes`, behind their length in `width` bytes.
+pub(crate) fn vector(width: usize, bytes: &[u8]) -> Vec<u8> {
+    [&(bytes.len() as u64).to_be_bytes()[8 - width..], bytes].concat()
+}
 
 fn hmac(key: &[u8], parts: &[&[u8]]) -> Vec<u8> {
     let mac = HmacSm3::new_from_slice(key).unwrap();

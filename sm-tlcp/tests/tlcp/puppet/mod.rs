@@ -7,7 +7,7 @@ mod keys;
 mod scene;
 mod victim;
 
-pub(crate) use keys::frame;
+pub(crate) use keys::{frame, vector};
 pub(crate) use scene::{Course, Scene};
 
 use crate::common::{CLIENT, HOST, SERVER, Side};
@@ -359,11 +359,6 @@ impl Puppet {
 pub(crate) fn encrypted(key: PublicKey, premaster: &[u8]) -> Vec<u8> {
     let ciphertext = EncryptingKey::new(key).encrypt_as(&mut SysRng, Format::Asn1, premaster);
     vector(2, &ciphertext.unwrap())
-}
-
-/// `bytes`, behind their length in `width` bytes.
-pub(crate) fn vector(width: usize, bytes: &[u8]) -> Vec<u8> {
-    [&(bytes.len() as u64).to_be_bytes()[8 - width..], bytes].concat()
 }
 
 fn take<'a>(width: usize, bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
