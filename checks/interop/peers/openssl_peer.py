@@ -158,7 +158,8 @@ def cms_decrypt(_call: str, d: bytes, recipient: bytes, data: bytes) -> list[byt
 def store(call: str, d: bytes, leaf: bytes, password: bytes) -> list[bytes]:
     options = {"default": "", "legacy": "-legacy", "sm4": SM4_PKCS12}[call]
     command = f"pkcs12 -export -inkey key -in leaf {PASSOUT} {options}"
-    return [openssl(command, key=secret(d), leaf=pem(leaf), password=password)]
+    key = openssl("pkey -in key", key=secret(d))  # OpenSSL 3.0's `pkcs12` reads only PEM.
+    return [openssl(command, key=key, leaf=pem(leaf), password=password)]
 
 
 def load(call: str, file: bytes, password: bytes) -> list[bytes]:

@@ -162,6 +162,8 @@ impl Stream {
 
 impl Drop for Stream {
     fn drop(&mut self) {
+        // All of `kept` is to be wiped: a move can fill its unused room with old stack, keys too.
+        self.kept.blocks(KEPT);
         wipe(&mut self.iv);
         wipe(&mut self.next);
     }
