@@ -83,11 +83,12 @@ def peers(bench: Bench) -> Parts:
         chart = Path(folder, "peers.svg")
         report = bench.run("peers", "--chart", str(chart))
         for peer in report.tables["peers"]:
-            if not peer["found"]:
+            if not peer["found"] and not peer["cause"].startswith("this CPU lacks"):
                 sys.exit(f"{peer['peer']} is missing: {peer['cause']}")
         (ROOT / "docs/peers.svg").write_bytes(chart.read_bytes())
     facts, rows = report.facts, report.tables["ratios"]
-    names = [peer["peer"] for peer in report.tables["peers"]]
+    names = [peer["peer"] for peer in report.tables["peers"] if peer["found"]]
+    has_mb = any(name.startswith("crypto_mb") for name in names)
     times = {(row["row"], row["library"]): row for row in report.tables["times"]}
 
     def line(row: Row) -> list[str]:
@@ -106,6 +107,7 @@ def peers(bench: Bench) -> Parts:
     ratios = {row["row"]: f"{row['ratio']:.2f}×" for row in rows}
     headline = ["sm4-gcm-seal-16k", "sm3-16k", "sm2-sign", "sm2-verify", "sm2-many-verify"]
     gcm, sm3, sign, verify, many = (ratios[key] for key in headline)
+    intel = ["ippcp", "crypto_mb"] if has_mb else ["ippcp"]
     handshake = ratios["tlcp-handshake-ecc"]
     heading = ["Work", "Ours", "Fastest peer", "Ratio", "Quartiles", "RustCrypto"]
     return {
@@ -119,20 +121,24 @@ def peers(bench: Bench) -> Parts:
                 ]
             ],
         ),
-        "peers": f"The peers are {', '.join(names)}.\n\n{table(heading, map(line, outside))}",
+        "peers": (
+            f"The peers are {', '.join(names)}."
+            + ("" if has_mb else "\nIntel's crypto_mb cannot run on this CPU.")
+            + f"\n\n{table(heading, map(line, outside))}"
+        ),
         "own": table(
             ["Work", "Ours", "Against", "Ratio", "Quartiles"],
             (line(row) for row in rows if row not in outside),
         ),
         "headline": (
-            f"On one core of {facts['cpu']}, against the fastest of Intel's ippcp\n"
-            f"and crypto_mb, libgcrypt, OpenSSL and Go's gmsm: SM4-GCM is {gcm} as fast, SM3 {sm3},\n"
+            f"On one core of {facts['cpu']}, against the fastest of Intel's {' and '.join(intel)},\n"
+            f"libgcrypt, OpenSSL and Go's gmsm: SM4-GCM is {gcm} as fast, SM3 {sm3},\n"
             f"SM2 signing {sign}, verifying {verify}, and verifying 64 signatures at once {many}.\n"
             f"A TLCP handshake is {handshake} as fast as Tongsuo's.\n"
             f"shangmi is the slower in {lost or 'none'} of the {len(outside)} comparisons with them."
         ),
         "headline-zh": (
-            f"在 {facts['cpu']} 的单核上，与 Intel ippcp、crypto_mb、libgcrypt、\n"
+            f"在 {facts['cpu']} 的单核上，与 Intel {'、'.join(intel)}、libgcrypt、\n"
             f"OpenSSL 和 Go 的 gmsm 中最快者相比，速度之比为：SM4-GCM {gcm}，SM3 {sm3}，\n"
             f"SM2 签名 {sign}，验签 {verify}，批量验证 64 个签名 {many}。\n"
             f"TLCP 握手的速度为铜锁（Tongsuo）的 {handshake}。\n"

@@ -6,7 +6,7 @@ use shangmi_sm3::{
     Backend, Digest, HmacSm3, Sm3,
     digest::{KeyInit, Mac},
     hash_many, hmac_many,
-    internal::with_backend,
+    internal::{LANES, compress_words, with_backend},
 };
 use sm_kdf::{
     HkdfSm3, KeyStream,
@@ -16,6 +16,7 @@ use sm_kdf::{
 pub(crate) const OPERATIONS: &[Operation<Backend>] = &[
     ("hash", |b, secrets| with_backend(b, || hash(secrets))),
     ("many", |b, secrets| with_backend(b, || many(secrets))),
+    ("words", words),
     ("kdf", |b, secrets| with_backend(b, || kdf(secrets))),
     ("kdf-beside-hash", |b, secrets| {
         with_backend(b, || kdf_beside_hash(secrets))
@@ -50,6 +51,16 @@ fn many(secrets: &mut Secrets) {
         let messages: [&[u8]; 35] = array::from_fn(|i| &bytes[i..i + len]);
         hmac_many(&bytes[..len], &messages[..count], &mut digests[..count]).unwrap();
         black_box(&digests);
+    }
+}
+
+/// The lanes in which SM2 derives its nonces.
+fn words(backend: Backend, secrets: &mut Secrets) {
+    let mut row = |_| [(); LANES].map(|()| u32::from_ne_bytes(secrets.array()));
+    let (mut state, block) = (array::from_fn(&mut row), array::from_fn(&mut row));
+    for count in secrets.lengths(&[4, 8], &[1, LANES]) {
+        compress_words(backend, count, &mut state, &block);
+        black_box(&state);
     }
 }
 

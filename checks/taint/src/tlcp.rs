@@ -36,7 +36,8 @@ fn forged((): (), secrets: &mut Secrets) {
         let text = secrets.fill(&mut buffer[..len]);
         assert_eq!(open(&secrets.array(), text, secrets), None);
         let [.., n] = secrets.array::<32>();
-        text.fill(n);
+        // Not `fill`: a trace takes every argument of `memset` for an address.
+        text.as_chunks_mut().0.fill_with(|| black_box([n; 16]));
         assert_eq!(open(&secrets.array(), text, secrets), None);
     }
 }

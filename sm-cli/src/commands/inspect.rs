@@ -2,7 +2,7 @@
 
 use crate::{
     credentials::{keys, password::Password},
-    failure::{About, Failure, Result},
+    failure::{Failure, Result},
     files::{
         encoding,
         input::{Input, MESSAGE},
@@ -100,6 +100,9 @@ impl Inspect {
             Err(error) if matches!(error.kind(), ErrorKind::NotSm2 | ErrorKind::Mismatch) => {
                 Ok(format!("{title}\n{}", row("Note", error)))
             }
+            Err(error) if error.kind() == ErrorKind::Decryption => {
+                Err(self.password.refused(&self.file, error))
+            }
             Err(error) => Err(Failure::about(&self.file, error)),
         }
     }
@@ -108,7 +111,8 @@ impl Inspect {
         let Some(password) = self.password.given()? else {
             return Ok("PKCS #12 (PFX) keystore. Give --password-file to see inside it\n".into());
         };
-        let store = Keystore::read(data, Some(password)).about(&self.file)?;
+        let store = Keystore::read(data, Some(password));
+        let store = store.map_err(|error| self.password.explain(&self.file, &error))?;
         let mut text = "PKCS #12 (PFX) keystore\n".to_owned();
         for identity in store.identities() {
             text += &row("Key for", identity.certificate());

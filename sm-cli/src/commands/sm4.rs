@@ -193,9 +193,9 @@ impl Job {
     fn pass(&self, reader: &mut dyn Read, writer: &mut dyn Write) -> Result<()> {
         let mut iv = self.leading_iv();
         let result = match reader.read_exact(&mut iv) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                Err(Error::Data("too short to start with an IV: give --iv"))
-            }
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(Error::Data(
+                "empty, or too short to start with an IV: see --iv",
+            )),
             Err(error) => Err(error.into()),
             Ok(()) => self.scheme(&iv).decrypt(reader, writer),
         };

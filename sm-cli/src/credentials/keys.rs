@@ -30,11 +30,16 @@ impl Private {
         if is_keystore(&items) {
             let is_locked = |e: &sm_pki::Error| e.kind() == sm_pki::ErrorKind::PasswordNeeded;
             let store = password.unlock(file, |it| Keystore::read(data, it), is_locked)?;
-            return store.map(Self::Store).about(file);
+            return store
+                .map(Self::Store)
+                .map_err(|error| password.explain(file, &error));
         }
         let is_locked = |error: &keys::Error| error.kind() == ErrorKind::PasswordNeeded;
         match password.unlock(file, |it| keys::read_secret_key(data, it), is_locked)? {
             Ok(key) => Ok(Self::Lone(key)),
+            Err(error) if error.kind() == ErrorKind::Decryption => {
+                Err(password.refused(file, error))
+            }
             Err(error) => Err(Failure::about(file, explain(error, data, &items))),
         }
     }

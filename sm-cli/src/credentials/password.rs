@@ -9,6 +9,7 @@ use clap::Args;
 use sm_formats::Buffer;
 use std::{
     cell::OnceCell,
+    fmt::Display,
     io::{self, IsTerminal},
 };
 use zeroize::Zeroizing;
@@ -51,13 +52,37 @@ impl Password {
         }
     }
 
+    /// The failure of a wrong password, with a slip in its file that may be the cause.
+    pub(crate) fn refused(&self, file: &Input, cause: impl Display) -> Failure {
+        let slip = match self.cache.get().map(|password| password.last()) {
+            Some(None) => "; the password file is empty",
+            Some(Some(last)) if last.is_ascii_whitespace() => {
+                "; the password file ends in white space, which counts as part of the password"
+            }
+            _ => "",
+        };
+        Failure::about(file, format_args!("{cause}{slip}"))
+    }
+
+    /// The keystore's own error, or [`Self::refused`].
+    pub(crate) fn explain(&self, file: &Input, error: &sm_pki::Error) -> Failure {
+        match error.kind() {
+            sm_pki::ErrorKind::WrongPassword => self.refused(file, error),
+            _ => Failure::about(file, error),
+        }
+    }
+
     /// The password for a new file: that of `file`, or else this one, or else one typed twice.
     pub(crate) fn choose(&self, file: Option<&Input>) -> Result<Buffer> {
-        if let Some(file) = file {
-            return read(file);
-        }
-        if let Some(password) = self.given()? {
-            return Ok(password.to_vec().into());
+        let written = match file {
+            Some(file) => Some(read(file)?),
+            None => self.given()?.map(|password| password.to_vec().into()),
+        };
+        if let (Some(password), Some(file)) = (written, file.or(self.password_file.as_ref())) {
+            return match password.contains(&b'\n') || password.contains(&b'\r') {
+                true => Err(Failure::about(file, "a new password must be one line")),
+                false => Ok(password),
+            };
         }
         let password = prompt("New password")?;
         match prompt("New password, again")? == password {

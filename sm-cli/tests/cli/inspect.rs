@@ -80,5 +80,16 @@ fn control_characters_in_names_arrive_as_text() {
             "{shown}"
         );
     }
+    let key = sm_pki::SoftwareKey::read(&folder.read("key"), None).unwrap();
+    let certificates = sm_pki::Certificate::read_all(&folder.read("it")).unwrap();
+    let identity = sm_pki::Identity::new(key, &certificates).unwrap();
+    let store = sm_pki::Keystore::from_iter([identity.with_friendly_name("a\x1b[2J\nb")]);
+    folder.write("pfx", store.to_pkcs12(b"pw").unwrap());
+    let line = "inspect pfx --password-file password";
+    let shown = folder.write("password", "pw").text(line);
+    assert!(shown.contains(r"a\u{1b}[2J\nb"), "{shown}");
+    folder
+        .write("password", "pw\n\n")
+        .fails(line, "white space");
     folder.fails("inspect no\x1b[2J\nfile", r"no\u{1b}[2J\nfile: ");
 }

@@ -82,6 +82,12 @@ fn a_password_file_loses_its_mark_and_one_line_end_and_no_more() {
             .write("password", password)
             .fails(line, "key: the password is wrong");
     }
+    folder.fails(line, "ends in white space");
+    folder.fails(
+        "inspect key --password-file password",
+        "ends in white space",
+    );
+    folder.fails("key generate --password-file password", "must be one line");
     folder.fails("key convert key", "give --password-file");
 }
 

@@ -11,6 +11,7 @@ mod projective;
 mod tests;
 
 #[cfg(feature = "alloc")]
+#[allow(unused_imports, reason = "only signatures and tests prepare a point")]
 pub(crate) use self::dispatch::PreparedPoint;
 pub use self::{affine::AffinePoint, projective::ProjectivePoint};
 

@@ -8,7 +8,7 @@ use crate::{
         types::{Block, CHUNK, Direction},
     },
 };
-use core::{fmt, mem, slice};
+use core::{fmt, hint::black_box, mem, slice};
 use sm_low::wipe;
 
 /// The most bytes in a data unit: 2²⁰ blocks (NIST SP 800-38E, section 4).
@@ -172,6 +172,8 @@ impl Xts {
         self.data.backend.tweaks(order, firsts, whole, tweaks);
         // From here on, `firsts` holds the tweaks of the second step.
         for (i, sector) in sectors.chunks(size).enumerate() {
+            // Hidden, or the compiler finds the last index in bounds by a division.
+            let i = black_box(i);
             let (second, (sector, _)) = (&mut firsts[i], Block::slice_as_chunks(sector));
             blocks[i * whole..][..whole].copy_from_slice(sector);
             let last = &mut tweaks[(i + 1) * whole - 1];

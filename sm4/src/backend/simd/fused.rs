@@ -248,6 +248,7 @@ impl<L: Rows> Fused for L {
 }
 
 /// CTR with GHASH between its rounds, where the two wait for different units of the CPU.
+#[allow(dead_code, reason = "only x86-64's back ends stitch")]
 #[inline(always)]
 pub(in crate::backend) fn stitched<L: Rows, C: Clmul, const N: usize>(
     l: L,
