@@ -207,7 +207,7 @@ def tlcp() -> Seeds:
 
 def main() -> None:
     sm2 = (arithmetic, certificate, ciphertext, key_file, signature, sm2_many)
-    for target in (*sm2, sm3, sm4, sm4_many, pki):
+    for target in (*sm2, sm3, sm4, sm4_many, pki, tlcp):
         folder = FUZZ / "corpus" / target.__name__
         folder.mkdir(parents=True, exist_ok=True)
         seeds = {bytes([check]) + arguments for check, arguments in target()}
