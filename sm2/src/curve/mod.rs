@@ -22,8 +22,8 @@ pub(crate) use self::{
     field::Fe,
     formulas::Chord,
     points::{Affine, COMB_WIDTH, Jacobian, Row, ShortProduct, Xyzz},
-    ring::{FieldOps, LANE_TERMS, Lanes, Ring},
+    ring::{FieldOps, Lanes, Ring},
 };
 #[cfg(feature = "arithmetic")]
-#[allow(unused_imports, reason = "only one back end multiplies in pairs")]
-pub(crate) use ring::MulPair;
+#[allow(unused_imports, reason = "some builds have no lanes and no comb")]
+pub(crate) use ring::{LANE_TERMS, MulPair};

@@ -73,7 +73,12 @@ impl From<FormError> for signature::Error {
 }
 
 pub(super) fn read_raw(bytes: &[u8]) -> Result<Pair, FormError> {
-    raw(bytes).ok_or_else(|| FormError::about(bytes, "a raw signature is 64 bytes long"))
+    let otherwise = "a raw signature is 64 bytes long";
+    // With no allocator nobody sees this cause, and finding it would link the DER parser.
+    raw(bytes).ok_or_else(|| match cfg!(feature = "alloc") {
+        true => FormError::about(bytes, otherwise),
+        false => FormError(otherwise),
+    })
 }
 
 pub(super) fn read_der(bytes: &[u8], integers: Integers) -> Result<Pair, FormError> {
