@@ -10,7 +10,10 @@ use crate::{
     report::{Bar, Cell, Chart, Report, Table, Tone, Unit},
     work::random_bytes,
 };
-use std::time::{Duration, Instant};
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
 use targets::Target;
 
 /// Above this |t|, chance is an unlikely cause.
@@ -94,12 +97,12 @@ fn measure(target: &mut Target, budget: Duration) -> Result<[Vec<f64>; 2]> {
     for batch in 0..=MOST_MEASUREMENTS / BATCH {
         let (coins, mut inputs) = (random_bytes(BATCH)?, random_bytes(BATCH * len)?);
         let coins = coins.into_iter().map(|coin| usize::from(coin & 1));
-        for (input, _) in inputs
-            .chunks_mut(len)
-            .zip(coins.clone())
-            .filter(|(_, coin)| *coin == 0)
-        {
-            input.copy_from_slice(&target.fixed);
+        // Both classes are written, or the fixed inputs would lie in a nearer cache.
+        for (input, coin) in inputs.chunks_mut(len).zip(coins.clone()) {
+            let is_random = black_box(0_u8.wrapping_sub(coin as u8));
+            for (byte, fixed) in input.iter_mut().zip(&target.fixed) {
+                *byte = *byte & is_random | fixed & !is_random;
+            }
         }
         // Nothing in this loop may depend on the class.
         for (input, time) in inputs.chunks(len).zip(&mut times) {

@@ -70,9 +70,11 @@ fn ctr_wipes_its_keys_and_the_key_stream_that_it_kept() {
             remains(ManuallyDrop::new(cipher.clone())),
             remains(cipher.clone()),
         ];
-        let keys = whole.chunks(8).zip(wiped.chunks(8));
-        let mut secrets: Vec<_> = keys.filter(|(a, b)| a != b).map(|(a, _)| a).collect();
-        assert_eq!(secrets.len(), 2 * 32 * 4 / 8, "the round keys were found");
+        let words = whole.chunks(4).zip(wiped.chunks(4));
+        let keys = words.filter(|(a, b)| a != b).flat_map(|(a, _)| a);
+        let keys: Vec<u8> = keys.copied().collect();
+        let mut secrets: Vec<_> = keys.chunks(32 * 4).collect();
+        assert_eq!(keys.len(), 2 * 32 * 4, "the round keys were found");
 
         let mut ctr = Sm4Ctr::inner_iv_init(cipher, &[1; 16].into());
         let mut stream = [0; 192];
