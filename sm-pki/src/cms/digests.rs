@@ -6,7 +6,7 @@ use crate::{
     schema::{Attribute, Set, oid},
 };
 use der::Decode;
-use shangmi_sm2::{DEFAULT_ID, PublicKey};
+use shangmi_sm2::{DEFAULT_ID, PublicKey, dsa::VerifyingKey};
 use shangmi_sm3::{Digest, Sm3};
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -30,11 +30,11 @@ impl Default for Za {
 }
 
 impl Za {
-    pub(super) fn prefix(&self, key: PublicKey) -> Result<Prefix> {
-        self.0
-            .as_ref()
-            .map(|id| Ok(key::verifying_key(key, id)?.za()))
-            .transpose()
+    /// `key` under this ID, and its prefix.
+    pub(super) fn bind(&self, key: PublicKey) -> Result<(VerifyingKey, Prefix)> {
+        let key = key::verifying_key(key, self.0.as_deref().unwrap_or_default())?;
+        let prefix = self.0.is_some().then(|| key.za());
+        Ok((key, prefix))
     }
 }
 

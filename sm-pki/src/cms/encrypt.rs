@@ -5,19 +5,19 @@ use crate::{
     error::{Context, Error, Result},
     key, limits,
     schema::{
-        Algorithm, Any, Octets, Octets0, Oid, Seq, Set,
-        cms::{EncryptedContent, EnvelopedData, RecipientInfo, Typed},
+        self, Algorithm, Any, Octets, Oid, Set,
+        cms::{NewEncryptedContent, NewEnvelopedData, RecipientInfo, Typed},
         oid,
     },
     trust::Purpose,
     x509::certificate::Certificate,
 };
-use der::{Decode, Encode};
+use der::{Decode, Encode, EncodeValue, FixedTag, Length, Tag, Writer};
 use getrandom::SysRng;
 use shangmi_sm2::pke::EncryptingKey;
 use shangmi_sm4::{
     Sm4CbcEnc,
-    cipher::{BlockModeEncrypt, KeyIvInit, block_padding::Pkcs7},
+    cipher::{Array, BlockModeEncrypt, KeyIvInit, block_padding::Pkcs7},
 };
 use zeroize::Zeroizing;
 
@@ -71,8 +71,6 @@ impl<'a> Encrypter<'a> {
         }
         recipients.sort();
         let recipients = recipients.concat();
-        let ciphertext =
-            Sm4CbcEnc::new((&*key).into(), &iv.into()).encrypt_padded_vec::<Pkcs7>(content);
 
         let dialect = self.profile.dialect();
         let cipher = if self.profile.is_cfca() {
@@ -80,23 +78,16 @@ impl<'a> Encrypter<'a> {
         } else {
             &oid::SM4_CBC
         };
-        let algorithm = Algorithm::new(cipher, Some(Octets::new(&iv).any()))
-            .to_der()
-            .writing()?;
-        let envelope = EnvelopedData {
+        let envelope = NewEnvelopedData {
             version: self.version(),
-            originator: None,
             recipients: Set::new(&recipients),
-            content: EncryptedContent {
+            content: NewEncryptedContent {
                 oid: Oid::of(&dialect.data),
-                algorithm: Seq::from_der(&algorithm).writing()?,
-                ciphertext: Octets0::new(&ciphertext),
+                algorithm: Algorithm::new(cipher, Some(Octets::new(&iv).any())),
+                ciphertext: Ciphertext(Sm4CbcEnc::new((&*key).into(), &iv.into()), content),
             },
-            attributes: None,
         };
-        Typed::new(&dialect.enveloped, Some(envelope))
-            .to_der()
-            .writing()
+        schema::encode(&Typed::new(&dialect.enveloped, Some(envelope))).writing()
     }
 
     fn recipient_info(&self, recipient: &Certificate, key: &[u8; 16]) -> Result<Vec<u8>> {
@@ -134,5 +125,27 @@ impl<'a> Encrypter<'a> {
         } else {
             self.profile.dialect().envelope_version
         }
+    }
+}
+
+/// Content that is encrypted as it is written, which spares a second buffer of its size.
+struct Ciphertext<'a>(Sm4CbcEnc, &'a [u8]);
+
+impl FixedTag for Ciphertext<'_> {
+    const TAG: Tag = schema::context(0, false);
+}
+
+impl EncodeValue for Ciphertext<'_> {
+    fn value_len(&self) -> der::Result<Length> {
+        (self.1.len() + 1).next_multiple_of(16).try_into()
+    }
+
+    fn encode_value(&self, writer: &mut impl Writer) -> der::Result<()> {
+        let (mut cipher, (chunks, rest)) = (self.0.clone(), self.1.as_chunks::<4096>());
+        for &(mut chunk) in chunks {
+            cipher.encrypt_blocks(Array::slice_as_chunks_mut(&mut chunk).0);
+            writer.write(&chunk)?;
+        }
+        writer.write(&cipher.encrypt_padded_vec::<Pkcs7>(rest))
     }
 }

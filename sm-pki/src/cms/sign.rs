@@ -10,7 +10,7 @@ use crate::{
     identity::Identity,
     limits,
     schema::{
-        Any, Attribute, Field0, Octets, Set,
+        self, Any, Attribute, Field0, Octets, Set,
         cms::{NewSignedData, SignerInfo, Typed},
         concat, oid,
     },
@@ -91,7 +91,7 @@ impl<'a> Signer<'a> {
         let (mut prefixes, mut certificates) = (Vec::new(), Vec::new());
         for identity in &self.identities {
             Purpose::Signing.check_leaf(identity.certificate())?;
-            prefixes.push(self.za.prefix(identity.certificate().public_key()?)?);
+            prefixes.push(self.za.bind(identity.certificate().public_key()?)?.1);
             // Not sorted, because some readers take the first for the signer's.
             for certificate in identity.chain_to_send() {
                 if !certificates.contains(&certificate.as_der()) {
@@ -128,7 +128,7 @@ impl<'a> Signer<'a> {
             certificates: Field0::new(&certificates),
             signers: Set::new(&signers),
         };
-        Typed::new(&dialect.signed, Some(signed)).to_der().writing()
+        schema::encode(&Typed::new(&dialect.signed, Some(signed))).writing()
     }
 
     fn signer_info(

@@ -69,7 +69,7 @@ impl SignedSummary {
                 .map(|info| Party::new(info.id))
                 .collect::<Result<_>>()?,
             has_attributes: signers.iter().any(|info| info.attributes.is_some()),
-            certificates: Certificate::in_message(data.certificates)?,
+            certificates: Certificate::in_message(data.certificates, &[])?,
             crls: Crl::in_message(data.crls)?,
         })
     }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::{Context, Error, ErrorKind, Result},
     file::{self, Form},
-    key, limits,
+    limits,
     schema::{
         Any, Attribute, Field0, Octets, Oid, Set,
         cms::{SignedData, SignerInfo},
@@ -17,10 +17,7 @@ use crate::{
     x509::certificate::Certificate,
 };
 use der::Tagged;
-use shangmi_sm2::{
-    PublicKey,
-    dsa::{Signature, signature::hazmat::PrehashVerifier},
-};
+use shangmi_sm2::dsa::{Signature, VerifyingKey, signature::hazmat::PrehashVerifier};
 use std::{borrow::Cow, fmt, io::Read};
 
 /// Verifies signed messages. A message passes if it has a signer, and every signer passes.
@@ -170,7 +167,7 @@ impl<'a> Verifier<'a> {
             return Err(ErrorKind::Unsupported.because(message));
         }
         let mut at_hand = self.certificates.clone();
-        at_hand.extend(Certificate::in_message(certificates)?);
+        at_hand.extend(Certificate::in_message(certificates, &self.certificates)?);
         // Chains come first, so that no content is read for a signer who is not trusted.
         let claims = infos.into_iter().map(|info| self.claim(info, &at_hand));
         let claims = claims.collect::<Result<Vec<_>>>()?;
@@ -208,11 +205,11 @@ impl<'a> Verifier<'a> {
         if let Some(trust) = self.trust {
             trust.verify(certificate, at_hand, Purpose::Signing)?;
         }
-        let key = certificate.public_key()?;
+        let (key, prefix) = self.za.bind(certificate.public_key()?)?;
         Ok(Claim {
             info,
             certificate: certificate.clone(),
-            prefix: self.za.prefix(key)?,
+            prefix,
             key,
         })
     }
@@ -222,7 +219,7 @@ impl<'a> Verifier<'a> {
 struct Claim<'m> {
     info: SignerInfo<'m>,
     certificate: Certificate,
-    key: PublicKey,
+    key: VerifyingKey,
     prefix: Prefix,
 }
 
@@ -253,10 +250,9 @@ impl Claim<'_> {
         let signature = self.info.signature.octets().reading("the signature")?;
         let signature =
             Signature::from_der_lenient(&signature).or_else(|_| Signature::from_slice(&signature));
-        let key = key::verifying_key(self.key, b"")?;
         if is_bound
             && signature
-                .and_then(|signature| key.verify_prehash(&digest, &signature))
+                .and_then(|signature| self.key.verify_prehash(&digest, &signature))
                 .is_ok()
         {
             return Ok(());

@@ -91,6 +91,29 @@ pub(crate) struct EnvelopedData<'a> {
     pub(crate) attributes: Option<Field1<'a>>,
 }
 
+/// An EnvelopedData to be written. `T` writes the `[0]` element of its ciphertext.
+#[derive(der::EncodeValue)]
+pub(crate) struct NewEnvelopedData<'a, T: der::Encode> {
+    pub(crate) version: u8,
+    pub(crate) recipients: Set<'a>,
+    pub(crate) content: NewEncryptedContent<'a, T>,
+}
+
+impl<T: der::Encode> der::FixedTag for NewEnvelopedData<'_, T> {
+    const TAG: der::Tag = der::Tag::Sequence;
+}
+
+#[derive(der::EncodeValue)]
+pub(crate) struct NewEncryptedContent<'a, T: der::Encode> {
+    pub(crate) oid: Oid<'a>,
+    pub(crate) algorithm: Algorithm<'a>,
+    pub(crate) ciphertext: T,
+}
+
+impl<T: der::Encode> der::FixedTag for NewEncryptedContent<'_, T> {
+    const TAG: der::Tag = der::Tag::Sequence;
+}
+
 /// KeyTransRecipientInfo.
 #[derive(Sequence)]
 pub(crate) struct RecipientInfo<'a> {

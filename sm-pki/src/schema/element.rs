@@ -194,6 +194,13 @@ pub(crate) fn concat<T: Encode>(items: impl IntoIterator<Item = T>) -> Result<Ve
     Ok(bytes)
 }
 
+/// `to_der` for a large structure: it does not fill its buffer with zeros first.
+pub(crate) fn encode(structure: &impl Encode) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(structure.encoded_len()?.try_into()?);
+    structure.encode(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// Decodes a whole structure from outside, after a check of its depth.
 pub(crate) fn decode<'a, T: Decode<'a, Error = der::Error>>(bytes: &'a [u8]) -> Result<T> {
     check_nesting(bytes, limits::NESTING)?;
@@ -205,7 +212,10 @@ fn check_nesting(bytes: &[u8], levels: usize) -> Result<()> {
     for item in items::<Any<'_>>(bytes) {
         match item {
             Ok(_) if levels == 0 => return Err(ErrorKind::NestingDepth.into()),
-            Ok(item) if item.is_constructed() => check_nesting(item.value, levels - 1)?,
+            // Each level takes two bytes, so most fields are too short to be too deep.
+            Ok(item) if item.is_constructed() && item.value.len() >= 2 * levels => {
+                check_nesting(item.value, levels - 1)?;
+            }
             Err(error) if error.kind() == ErrorKind::NestingDepth => return Err(error),
             _ => {}
         }

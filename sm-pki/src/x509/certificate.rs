@@ -43,8 +43,8 @@ struct Parts {
     /// An RSA certificate in a bundle is no fault until its key is needed.
     key: std::result::Result<PublicKey, keys::Error>,
     extensions: Extensions,
-    /// ZA of the key and ID under which the signature has verified.
-    signer: OnceLock<[u8; 32]>,
+    /// The key and ID under which the signature has verified.
+    signer: OnceLock<(PublicKey, Box<[u8]>)>,
 }
 
 impl Certificate {
@@ -102,13 +102,15 @@ impl Certificate {
     pub(crate) fn in_object(object: &file::Object<'_>) -> Result<Vec<Self>> {
         match object.form {
             Form::Certificate => Ok(vec![Self::from_der(object)?]),
-            Form::Signed => Self::in_message(file::message::<SignedData<'_>>(object)?.certificates),
+            Form::Signed => {
+                Self::in_message(file::message::<SignedData<'_>>(object)?.certificates, &[])
+            }
             _ => Ok(Vec::new()),
         }
     }
 
-    /// The certificates of a message whose nesting has been checked.
-    pub(crate) fn in_message(field: Option<Field0<'_>>) -> Result<Vec<Self>> {
+    /// The certificates of a message whose nesting has been checked, less those that are `known`.
+    pub(crate) fn in_message(field: Option<Field0<'_>>, known: &[Self]) -> Result<Vec<Self>> {
         let list = field.map_or(&[][..], |field| field.value);
         limits::check_size(
             "the message's list of certificates",
@@ -118,8 +120,9 @@ impl Certificate {
         let mut all = Vec::new();
         for item in schema::items::<Any<'_>>(list) {
             let item = item.reading("the message")?;
+            let is_known = known.iter().any(|known| known.as_der() == item.received);
             // The other choices are attribute certificates.
-            if item.tag() == Tag::Sequence {
+            if item.tag() == Tag::Sequence && !is_known {
                 let certificate = item
                     .parse()
                     .and_then(|signed| Self::new(item.received, &signed));
@@ -271,13 +274,15 @@ impl Certificate {
     /// is kept is checked once.
     pub(crate) fn check_signature(&self, issuer: &Self, id: &[u8]) -> Result<()> {
         let key = issuer.public_key()?;
-        let za = key::verifying_key(key, id)?.za();
-        if self.0.signer.get() != Some(&za) {
+        let signer = self.0.signer.get();
+        if signer.is_none_or(|signer| (signer.0, &*signer.1) != (key, id)) {
+            // An ID that is too long is the caller's fault, and not the certificate's.
+            key::verifying_key(key, id)?;
             verify_certificate_der(self.as_der(), &key, id).map_err(|cause| {
                 let fault = format_args!("is not validly signed by {issuer}: {cause}");
                 self.fault(ErrorKind::of_signature(cause), fault)
             })?;
-            self.0.signer.get_or_init(|| za);
+            self.0.signer.get_or_init(|| (key, id.into()));
         }
         Ok(())
     }

@@ -320,7 +320,7 @@ fn a_reader_may_be_interrupted_and_its_failure_is_kept() {
 #[test]
 fn each_recipient_opens_an_envelope_and_nobody_else() {
     let [one, two, other]: [Identity; 3] = ["One", "Two", "Other"].map(party);
-    for (profile, len) in PROFILES.into_iter().zip([0, 15, 16, 17, 100_000]) {
+    for (profile, len) in PROFILES.into_iter().zip([0, 15, 4096, 17, 100_000]) {
         let content = vec![7; len];
         let sealed = Encrypter::new(profile, one.certificate())
             .and(two.certificate())
