@@ -56,6 +56,5 @@ pub(crate) fn value(value: impl ValueEnum) -> String {
 
 /// One line of a table of two columns.
 pub(crate) fn row(label: &str, value: impl Display) -> String {
-    let value = escape(value.to_string().as_bytes());
     format!("  {:<14}{value}\n", format!("{label}:"))
 }

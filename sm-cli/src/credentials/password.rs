@@ -14,6 +14,8 @@ use std::{
 };
 use zeroize::Zeroizing;
 
+const SPACE: &str = "the password file ends in white space, which counts as part of the password";
+
 #[derive(Args)]
 pub(crate) struct Password {
     /// Read the password from this file, less one final line end [default: ask, if one is needed]
@@ -54,14 +56,12 @@ impl Password {
 
     /// The failure of a wrong password, with a slip in its file that may be the cause.
     pub(crate) fn refused(&self, file: &Input, cause: impl Display) -> Failure {
-        let slip = match self.cache.get().map(|password| password.last()) {
-            Some(None) => "; the password file is empty",
-            Some(Some(last)) if last.is_ascii_whitespace() => {
-                "; the password file ends in white space, which counts as part of the password"
-            }
-            _ => "",
+        let slip = match self.cache.get() {
+            Some(password) if password.is_empty() => "the password file is empty",
+            Some(password) if ends_in_space(password) => SPACE,
+            _ => return Failure::about(file, cause),
         };
-        Failure::about(file, format_args!("{cause}{slip}"))
+        Failure::about(file, format_args!("{cause}; {slip}"))
     }
 
     /// The keystore's own error, or [`Self::refused`].
@@ -79,10 +79,10 @@ impl Password {
             None => self.given()?.map(|password| password.to_vec().into()),
         };
         if let (Some(password), Some(file)) = (written, file.or(self.password_file.as_ref())) {
-            return match password.contains(&b'\n') || password.contains(&b'\r') {
-                true => Err(Failure::about(file, "a new password must be one line")),
-                false => Ok(password),
-            };
+            if ends_in_space(&password) {
+                show::note(format_args!("shangmi: warning: {file}: {SPACE}"));
+            }
+            return Ok(password);
         }
         let password = prompt("New password")?;
         match prompt("New password, again")? == password {
@@ -90,6 +90,10 @@ impl Password {
             false => Err(Failure::Input("the two passwords differ".into())),
         }
     }
+}
+
+fn ends_in_space(password: &[u8]) -> bool {
+    password.last().is_some_and(u8::is_ascii_whitespace)
 }
 
 fn read(file: &Input) -> Result<Buffer> {

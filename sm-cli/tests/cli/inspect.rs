@@ -87,7 +87,7 @@ fn control_characters_in_names_arrive_as_text() {
     folder.write("pfx", store.to_pkcs12(b"pw").unwrap());
     let line = "inspect pfx --password-file password";
     let shown = folder.write("password", "pw").text(line);
-    assert!(shown.contains(r"a\u{1b}[2J\nb"), "{shown}");
+    assert!(shown.contains(r"a\1B[2J\0Ab"), "{shown}");
     folder
         .write("password", "pw\n\n")
         .fails(line, "white space");

@@ -87,7 +87,8 @@ fn a_password_file_loses_its_mark_and_one_line_end_and_no_more() {
         "inspect key --password-file password",
         "ends in white space",
     );
-    folder.fails("key generate --password-file password", "must be one line");
+    let new = folder.pipe("key generate --password-file password", b"");
+    assert!(new.status.success() && new.stderr.starts_with(b"shangmi: warning: password: "));
     folder.fails("key convert key", "give --password-file");
 }
 
