@@ -85,7 +85,7 @@ impl Policy {
             if let Some(reason) = self.objection(crl, certificate, issuer, time, budget)? {
                 objection.get_or_insert(reason);
             } else if let Some(since) = crl.revocation_time(certificate) {
-                let fault = format_args!("was revoked at {}", show(since));
+                let fault = format!("was revoked at {}", show(since));
                 return Err(certificate.fault(ErrorKind::Revoked, fault));
             } else {
                 is_covered = true;

@@ -6,7 +6,6 @@ use sm_low::wipe;
 
 /// Stack space for key stream, tweaks or gathered blocks. Only the part in use is initialized, and
 /// wiped on drop, so a short message does not pay for the rest.
-#[derive(Clone)]
 #[repr(C, align(64))]
 pub(crate) struct Scratch<const CAPACITY: usize> {
     space: [MaybeUninit<Block>; CAPACITY],

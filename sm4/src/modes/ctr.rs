@@ -2,7 +2,7 @@
 
 use super::schedule::Schedule;
 use crate::{
-    backend::{Backend, Scratch},
+    backend::Backend,
     formulas::types::{Block, CHUNK, Direction},
 };
 use cipher::InOutBuf;
@@ -82,8 +82,9 @@ pub(crate) struct Stream {
     iv: Block,
     /// The counter of the next block to be made.
     next: Block,
-    /// Starts with the latest `made` blocks, of which `used` bytes are spent.
-    kept: Scratch<KEPT>,
+    /// Starts with the latest `made` blocks, of which `used` bytes are spent. It is no `Scratch`,
+    /// because a move can fill uninitialized room and padding with old stack, round keys included.
+    kept: [Block; KEPT],
     made: usize,
     used: usize,
 }
@@ -95,7 +96,7 @@ impl Stream {
             cipher,
             iv: *iv,
             next: *iv,
-            kept: Scratch::new(),
+            kept: [Block::default(); KEPT],
             made: 0,
             used: 0,
         }
@@ -103,7 +104,7 @@ impl Stream {
 
     pub(crate) fn apply(&mut self, mut data: InOutBuf<'_, '_, u8>) {
         loop {
-            let stream = &Block::slice_as_flattened(self.kept.blocks(self.made))[self.used..];
+            let stream = &Block::slice_as_flattened(&self.kept[..self.made])[self.used..];
             let length = data.len().min(stream.len());
             let (head, rest) = data.split_at(length);
             if length != 0 {
@@ -133,7 +134,7 @@ impl Stream {
             let wanted = rest.len().div_ceil(16).max(2 * self.made);
             // This is never fewer than were made before, so nothing is left beyond them.
             (self.made, self.used) = (wanted.min(KEPT), 0);
-            let stream = self.kept.blocks(self.made);
+            let stream = &mut self.kept[..self.made];
             counter.fill(backend, stream);
             self.cipher.crypt(Direction::Encrypt, stream.into());
             counter = counter.plus(self.made);
@@ -150,7 +151,7 @@ impl Stream {
     }
 
     pub(crate) fn seek(&mut self, position: u128) {
-        wipe(Block::slice_as_flattened_mut(self.kept.blocks(self.made)));
+        wipe(Block::slice_as_flattened_mut(&mut self.kept[..self.made]));
         (self.made, self.used) = (0, 0);
         let counter = u128::from_be_bytes(self.iv.0).wrapping_add(position / 16);
         self.next.0 = counter.to_be_bytes();
@@ -162,8 +163,7 @@ impl Stream {
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        // All of `kept` is to be wiped: a move can fill its unused room with old stack, keys too.
-        self.kept.blocks(KEPT);
+        wipe(Block::slice_as_flattened_mut(&mut self.kept[..self.made]));
         wipe(&mut self.iv);
         wipe(&mut self.next);
     }

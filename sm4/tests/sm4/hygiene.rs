@@ -58,7 +58,6 @@ fn a_gcm_stream_wipes_its_counter_and_its_key_stream() {
     }
 }
 
-/// This type has padding and unused room, so its secrets are looked for.
 #[test]
 fn ctr_wipes_its_keys_and_the_key_stream_that_it_kept() {
     fn debug<T: Debug + ZeroizeOnDrop + Send + Sync>(value: &T) -> String {
