@@ -81,7 +81,7 @@ def pivot(corner: str, cells: Iterable[tuple[str, str, float]]) -> str:
 def peers(bench: Bench) -> Parts:
     with TemporaryDirectory() as folder:
         chart = Path(folder, "peers.svg")
-        report = bench.run("peers", "--chart", str(chart))
+        report = bench.run("peers", "--seconds", "4", "--chart", str(chart))
         for peer in report.tables["peers"]:
             if not peer["found"] and not peer["cause"].startswith("this CPU lacks"):
                 sys.exit(f"{peer['peer']} is missing: {peer['cause']}")
